@@ -15,10 +15,10 @@ from firmware_host.config import load_config
 from firmware_host.config.loading import anchored
 from firmware_host.config.schema import DEFAULT_STATE_DIR
 from firmware_host.daemon.folder import own_folder
+from firmware_host.errors import BadInput, Problem
 from firmware_host.journal.format import FILE_NAME as JOURNAL
 from firmware_host.journal.reader import Reader
 from firmware_host.journal.verify import Verified, verify
-from hardware.errors import BadInput, Problem
 
 CONFIG, CODES, STAFF = "table.toml", "codes.csv", "staff.json"
 LARGEST = {CONFIG: 1 << 20, CODES: 1 << 24, STAFF: 1 << 24, JOURNAL: 1 << 36}

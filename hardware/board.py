@@ -16,7 +16,7 @@ OnEdge = Callable[[int, int, float], None]
 
 
 class Board(Protocol):
-    """Whatever goes wrong, here or in the callables returned, is raised as a `Problem`."""
+    """Whatever goes wrong, here or in the callables returned, is raised as a `DeviceError`."""
 
     label: str
     """Which GPIO chip this is."""

@@ -5,7 +5,7 @@ from math import inf
 from msgspec import Struct
 
 from hardware.decoder import Decoder
-from hardware.readings import Mended, Pressed, Reading, Trouble
+from hardware.readings import FaultCleared, FaultRaised, Pressed, Reading
 from hardware.settings import InputPin
 
 SETTLE_SECONDS = 0.015
@@ -14,8 +14,8 @@ REST_SECONDS = 0.15
 LONG_PRESS_SECONDS = 1.5
 STUCK_SECONDS = 10.0
 CHATTER_SECONDS = 2.0
-CHATTER_STIRS = 20
-"""So many stirs within `CHATTER_SECONDS` are more than a finger makes."""
+CHATTER_MOVES = 20
+"""So many moves within `CHATTER_SECONDS` are more than a finger makes."""
 
 _FAULTS = {
     "button-stuck": "held down for too long: {}. Free the button, or look for a short circuit.",
@@ -32,12 +32,12 @@ class Button(Struct):
     since: float | None = None
     armed: bool = False
     """The present press has yet to give its command."""
-    stirs: list[float] = []
+    moves: list[float] = []
     """When it lately moved, counting a burst of bounces once."""
     fault: str | None = None
 
 
-class Panel(Struct):
+class ButtonStates(Struct):
     buttons: dict[str, Button]
     due: float | None = None
     """Kept, since the controller asks after every input of any device."""
@@ -45,9 +45,9 @@ class Panel(Struct):
     errors: int = 0
 
 
-class Buttons(Decoder[Panel]):
+class Buttons(Decoder[ButtonStates]):
     def __init__(self, pins: dict[str, InputPin], long_press: frozenset[str]) -> None:
-        self.memory = Panel({name: Button() for name in pins})
+        self.memory = ButtonStates({name: Button() for name in pins})
         self._pins = pins
         self._names = {wire.pin: name for name, wire in pins.items()}
         self._long_press = long_press
@@ -66,9 +66,9 @@ class Buttons(Decoder[Panel]):
         if contact == button.contact:
             return readings
         button.contact, button.moved = contact, now
-        if not button.stirs or now - button.stirs[-1] >= SETTLE_SECONDS:
-            button.stirs = [*button.stirs, now][-CHATTER_STIRS:]
-            if len(button.stirs) == CHATTER_STIRS and now - button.stirs[0] < CHATTER_SECONDS:
+        if not button.moves or now - button.moves[-1] >= SETTLE_SECONDS:
+            button.moves = [*button.moves, now][-CHATTER_MOVES:]
+            if len(button.moves) == CHATTER_MOVES and now - button.moves[0] < CHATTER_SECONDS:
                 readings += self._diagnose(button, "button-chatter")
         self._plan()
         return readings
@@ -121,19 +121,19 @@ class Buttons(Decoder[Panel]):
         """Buttons share the fault codes, so a fault is said afresh when its buttons change."""
         if fault == button.fault:
             return []
-        before = {code: self._suffering(code) for code in _FAULTS}
+        before = {code: self._buttons_with(code) for code in _FAULTS}
         button.fault, button.armed = fault, False
         self.memory.errors += fault is not None
         readings: list[Reading] = []
         for code, detail in _FAULTS.items():
-            after = self._suffering(code)
+            after = self._buttons_with(code)
             if before[code] and after != before[code]:
-                readings.append(Mended(code))
+                readings.append(FaultCleared(code))
             if after and after != before[code]:
-                readings.append(Trouble(code, detail.format(after)))
+                readings.append(FaultRaised(code, detail.format(after)))
         return readings
 
-    def _suffering(self, code: str) -> str:
+    def _buttons_with(self, code: str) -> str:
         return ", ".join(
             f'"{name}" on GPIO {self._pins[name].pin}'
             for name, button in self.memory.buttons.items()

@@ -1,9 +1,5 @@
-"""The errors that reach a person. Each message names the cause and the fix."""
+"""How a driver says that its hardware cannot be used."""
 
 
-class Problem(Exception):
-    """Something was refused or has failed."""
-
-
-class BadInput(Problem):
-    """A configuration, a file or a value cannot be used as it is."""
+class DeviceError(Exception):
+    """A port, a pin or a bus has failed. The message names the cause and the fix."""

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from hardware.board import OnEdge, Switch, Transfer
-from hardware.errors import Problem
+from hardware.errors import DeviceError
 from hardware.settings import InputPin
 
 SPI_DEVICE = Path("/dev/spidev0.0")
@@ -65,7 +65,7 @@ class PiBoard:
             # Mock SPI would remember every clock edge for ever, and has nothing on its far end.
             return lambda frame: bytes(len(frame))
         if not SPI_DEVICE.exists():
-            raise Problem(
+            raise DeviceError(
                 f"SPI is switched off (there is no {SPI_DEVICE}): "
                 'run "sudo raspi-config nonint do_spi 0" and reboot.'
             )
@@ -131,20 +131,20 @@ def _explained(part: str) -> Iterator[None]:
     except Exception as error:
         cause = str(error.__context__ if isinstance(error, Warning) else error).strip("'")
         if "busy" in cause or "already in use" in cause:
-            raise Problem(
+            raise DeviceError(
                 f"{part} is busy: stop the program or remove the overlay that holds it "
                 '("gpioinfo" names it), or choose another pin.'
             ) from error
         if "physical pull" in cause or "fixed pull" in cause:
-            raise Problem(
+            raise DeviceError(
                 f'{part} has a pull-up resistor on the Pi: set pull = "up", or choose another pin.'
             ) from error
-        raise Problem(f'Cannot use {part} ({cause}): look in "dmesg" for the cause.') from error
+        raise DeviceError(f'Cannot use {part} ({cause}): look in "dmesg" for the cause.') from error
 
 
 def _check_access(device: Path, group: str) -> None:
     if not os.access(device, os.R_OK | os.W_OK):
-        raise Problem(
+        raise DeviceError(
             f'This user may not open {device}: run "sudo adduser $USER {group}" and log in again.'
         )
 
@@ -160,7 +160,7 @@ def _find_chip() -> tuple[int, str]:
                 return int(device.name.removeprefix("gpiochip")), label
     for device in devices:
         _check_access(device, group="gpio")
-    raise Problem(
+    raise DeviceError(
         "There is no Raspberry Pi GPIO chip here: run this on a Pi, "
         "or set GPIOZERO_PIN_FACTORY=mock to try the configuration without pins."
     )
@@ -174,11 +174,11 @@ def _import_lgpio() -> None:
     except ImportError:
         pass
     except OSError as error:
-        raise Problem(
+        raise DeviceError(
             f"lgpio cannot make its pipe ({error}): set TMPDIR to a folder that can be written."
         ) from None
     if not hasattr(sys.modules.get("lgpio"), "gpiochip_open"):  # one release of it is empty
-        raise Problem(
+        raise DeviceError(
             'lgpio is not installed: run "sudo apt install python3-lgpio", '
             "and make the venv with --system-site-packages."
         )

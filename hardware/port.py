@@ -11,7 +11,7 @@ from selectors import EVENT_READ, BaseSelector
 
 import serial
 
-from hardware.errors import Problem
+from hardware.errors import DeviceError
 from hardware.relay import Relay
 from hardware.settings import SerialSettings
 
@@ -35,7 +35,7 @@ def open_serial(settings: SerialSettings) -> serial.Serial:
     try:
         port = serial.serial_for_url(settings.port, settings.baud, timeout=0, exclusive=True)
     except Exception as error:  # by the URL: OSError, termios.error, ValueError, TypeError...
-        raise Problem(f"{settings.port} {_why_not(settings, error)}") from error
+        raise DeviceError(f"{settings.port} {_why_not(settings, error)}") from error
     # An FTDI adapter would sit on bytes for 16 ms. Other ports refuse, or lack the method.
     with suppress(ValueError, AttributeError, NotImplementedError):
         port.set_low_latency_mode(True)
@@ -85,9 +85,9 @@ class Port:
     def attach(self, selector: BaseSelector) -> None:
         """Join the loop, and make a first attempt to open."""
         self._selector = selector
-        self.tend()
+        self.check()
 
-    def tend(self) -> None:
+    def check(self) -> None:
         """Open the port if it is shut, and notice if it has gone. Call about twice a second."""
         if self._line is None:
             self._open()
@@ -116,7 +116,7 @@ class Port:
         connect = partial(open_serial, self._settings)
         try:
             line = Relay(connect) if _is_url(self._settings) else connect()
-        except Problem as problem:
+        except DeviceError as problem:
             self._say(str(problem))
             return
         self._line = line

@@ -65,14 +65,14 @@ class Pressed(Reading, frozen=True):
     button: str
 
 
-class Trouble(Reading, frozen=True):
-    """A fault has begun. It stands until it is `Mended`, and saying it again changes nothing."""
+class FaultRaised(Reading, frozen=True):
+    """It stands until `FaultCleared`, and raising it again changes nothing."""
 
     code: str
     detail: str
 
 
-class Mended(Reading, frozen=True):
+class FaultCleared(Reading, frozen=True):
     code: str
 
 

@@ -8,7 +8,7 @@ from threading import Thread
 
 import serial
 
-from hardware.errors import Problem
+from hardware.errors import DeviceError
 
 _READ_SIZE = 4096
 _POLL_SECONDS = 0.05
@@ -43,7 +43,7 @@ class Relay:
         with self._far:
             try:
                 port = connect()
-            except Problem as problem:
+            except DeviceError as problem:
                 self.refusal = str(problem)
                 return
             # The far end is closed first, since closing a port can sleep.

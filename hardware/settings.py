@@ -8,7 +8,7 @@ Pin = Annotated[int, Meta(ge=0, le=27)]
 """A pin of the header, by its BCM number."""
 
 
-class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class DeviceSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """One table of the configuration. `__post_init__` raises ValueError for a bad combination."""
 
     def claims(self) -> list[tuple[str, int]]:
@@ -16,7 +16,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         return []
 
 
-class InputPin(Settings, frozen=True, kw_only=True):
+class InputPin(DeviceSettings, frozen=True, kw_only=True):
     pin: Pin
     pull: Literal["up", "down", "none"] = "up"
     active: Literal["low", "high"] = "low"
@@ -25,7 +25,7 @@ class InputPin(Settings, frozen=True, kw_only=True):
         return bool(level) == (self.active == "high")
 
 
-class SerialSettings(Settings, frozen=True, kw_only=True):
+class SerialSettings(DeviceSettings, frozen=True, kw_only=True):
     """A device on a serial line, at 8N1 with no flow control."""
 
     port: Annotated[str, Meta(min_length=1)]

@@ -7,7 +7,7 @@ from math import inf
 from random import Random
 from typing import Literal
 
-from hardware.errors import BadInput
+from firmware_host.errors import BadInput
 from hardware.shoe.barcode import BarcodeSettings
 from hardware.shoe.drivers import AnyShoe
 from sim.rules import is_complete

@@ -15,8 +15,8 @@ from firmware_host.diagnostics.bias.evidence import ALARM
 from firmware_host.diagnostics.bias.lists import read_list
 from firmware_host.diagnostics.bias.report import Report, assess
 from firmware_host.diagnostics.bias.wheels import assess_wheels
+from firmware_host.errors import BadInput
 from firmware_host.journal.reader import Reader
-from hardware.errors import BadInput
 
 FILE = click.Path(path_type=Path, readable=False)
 

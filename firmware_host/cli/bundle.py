@@ -11,7 +11,7 @@ from firmware_host.cli.options import new_zip, printable, with_config
 from firmware_host.config import Config
 from firmware_host.diagnostics.bundle.packing import pack
 from firmware_host.diagnostics.doctor import examine
-from hardware.errors import Problem
+from firmware_host.errors import Problem
 
 
 @click.command()

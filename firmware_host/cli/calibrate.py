@@ -9,12 +9,13 @@ from firmware_host.cli.options import json_flag, print_json, with_config
 from firmware_host.config import Config
 from firmware_host.controller.inputs import Edge
 from firmware_host.diagnostics import calibration
-from firmware_host.diagnostics.approach import approach, require_closed
+from firmware_host.diagnostics.access import access_table, require_closed
 from firmware_host.diagnostics.calibration import SAFE_FRET, Survey
 from firmware_host.diagnostics.tap import Tap, open_tap
-from hardware.errors import BadInput, Problem
+from firmware_host.errors import BadInput, Problem
+from firmware_host.games.notation import parse_pocket
 from hardware.wheel.optical.settings import OpticalSettings
-from hardware.wheel.pockets import Pocket, parse_pocket
+from hardware.wheel.pockets import Pocket
 
 SURVEY_SECONDS = 0.5
 _SETTINGS = ("index", "ball", "magnet_offset")
@@ -43,7 +44,7 @@ def calibrate(
     """
     if empty == (pocket is not None) or (empty and check):
         raise click.UsageError("Give --pocket NUMBER with the ball in it, or --empty with no ball.")
-    with approach(config.state_dir) as running:
+    with access_table(config.state_dir) as running:
         if running and (running.config.wheel, running.config.roulette.pockets) != (
             config.wheel,
             config.roulette.pockets,

@@ -12,7 +12,7 @@ from firmware_host.cli.options import config_path, json_flag, print_json, printa
 from firmware_host.config import load_config
 from firmware_host.coup.commands import Command, CommandName
 from firmware_host.daemon.client import give
-from hardware.errors import BadInput, Problem
+from firmware_host.errors import BadInput, Problem
 
 Declaration = Callable[..., None]
 

@@ -7,7 +7,8 @@ from typing import Any
 import click
 
 from firmware_host.cli.options import printable
-from hardware.errors import BadInput, Problem
+from firmware_host.errors import BadInput, Problem
+from hardware.errors import DeviceError
 
 
 class Commands(click.Group):
@@ -61,7 +62,7 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except BrokenPipeError:
             raise  # click ends quietly when the reader has gone
-        except Problem as problem:
+        except (Problem, DeviceError) as problem:
             # A message may quote a file, which must not get to drive the terminal.
             click.echo("\n".join(map(printable, str(problem).split("\n"))), err=True)
             ctx.exit(2 if isinstance(problem, BadInput) else 1)

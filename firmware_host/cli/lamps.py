@@ -14,8 +14,8 @@ import click
 from firmware_host.cli.options import config_path
 from firmware_host.config import Config, load_config
 from firmware_host.diagnostics import lighting
-from firmware_host.diagnostics.approach import approach, require_closed
-from hardware.errors import BadInput, Problem
+from firmware_host.diagnostics.access import access_table, require_closed
+from firmware_host.errors import BadInput, Problem
 from hardware.lamps.drivers import AnyLamps
 
 KEYBOARD = 0
@@ -53,7 +53,7 @@ def lamps(words: tuple[str, ...], seconds: float | None, config_path: Path) -> N
     for number in (signal.SIGTERM, signal.SIGHUP):  # such as a dropped SSH session
         signal.signal(number, signal.default_int_handler)
 
-    with approach(config.state_dir) as running:
+    with access_table(config.state_dir) as running:
         config = running.config if running else config
         if config.lamps is None:
             if not off:

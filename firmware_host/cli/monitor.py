@@ -11,7 +11,7 @@ import click
 
 from firmware_host.cli.options import printable, with_config
 from firmware_host.config import Config
-from firmware_host.diagnostics.approach import approach
+from firmware_host.diagnostics.access import access_table
 from firmware_host.diagnostics.monitor import Monitor
 from firmware_host.diagnostics.tap import open_tap
 
@@ -31,7 +31,7 @@ def monitor(config: Config, seconds: float | None) -> None:
 
     Beside a running table it only listens to it. Ctrl-C ends it.
     """
-    with approach(config.state_dir) as running, open_tap(config, running) as tap:
+    with access_table(config.state_dir) as running, open_tap(config, running) as tap:
         for refusal in dict.fromkeys(tap.refusals.values()):
             click.echo(refusal, err=True)
         until = inf if seconds is None else time.monotonic() + seconds

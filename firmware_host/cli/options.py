@@ -11,7 +11,7 @@ import click
 import msgspec
 
 from firmware_host.config import load_config
-from hardware.errors import BadInput
+from firmware_host.errors import BadInput
 
 config_path = click.option(
     "-c",

@@ -7,16 +7,16 @@ from firmware_host.cli.figures import describe, print_columns
 from firmware_host.cli.options import json_flag, print_json, printable, with_config
 from firmware_host.config import Config
 from firmware_host.coup.record import Coup
-from firmware_host.diagnostics.approach import game_in_play
+from firmware_host.diagnostics.access import game_in_play
+from firmware_host.errors import BadInput, Problem
 from firmware_host.games import cards, roulette
 from firmware_host.games.bets import parse_stake
+from firmware_host.games.notation import parse_pocket
 from firmware_host.games.outcome import Outcome
 from firmware_host.games.payout import Payout, Settlement, settle
 from firmware_host.games.rules import GAMES, Game, Rules
 from firmware_host.journal.entries import local_time
 from firmware_host.journal.reader import Reader
-from hardware.errors import BadInput, Problem
-from hardware.wheel.pockets import parse_pocket
 
 
 @click.command()

@@ -8,10 +8,10 @@ import click
 
 from firmware_host.cli.options import config_path, json_flag, print_json, printable
 from firmware_host.config import load_config
+from firmware_host.diagnostics.access import access_table
 from firmware_host.diagnostics.adapters import RULES_FILE, Adapter, survey_adapters
-from firmware_host.diagnostics.approach import approach
 from firmware_host.diagnostics.traffic import DEVICES, WORDS
-from hardware.errors import BadInput
+from firmware_host.errors import BadInput
 
 _HINTS = {
     "silent": "A shoe is silent until a card is drawn: draw one while this listens.",
@@ -43,7 +43,7 @@ def ports(named: tuple[str, ...], seconds: float, config_path: Path, as_json: bo
         if config_path.exists():
             click.echo(f"Going on without the configuration. {error}", err=True)
     click.echo(f"Listening for up to {seconds:g} s. Draw a card, if there is a shoe.", err=True)
-    with approach(config.state_dir) if config else nullcontext() as running:
+    with access_table(config.state_dir) if config else nullcontext() as running:
         adapters = survey_adapters(config, running, named, seconds)
 
     for adapter in adapters:

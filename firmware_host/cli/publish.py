@@ -9,7 +9,7 @@ import click
 
 from firmware_host.cli.options import with_config
 from firmware_host.config import Config
-from hardware.errors import BadInput, Problem
+from firmware_host.errors import BadInput, Problem
 
 
 @click.command()

@@ -17,8 +17,8 @@ from firmware_host.controller.capture import LARGEST_CAPTURE, Header, read_captu
 from firmware_host.controller.replay import Replay
 from firmware_host.diagnostics.bundle.comparison import compare
 from firmware_host.diagnostics.bundle.format import SIGNATURE, open_bundle
+from firmware_host.errors import BadInput
 from firmware_host.journal.scratch import ScratchCoups
-from hardware.errors import BadInput
 
 
 @click.command()

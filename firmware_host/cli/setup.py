@@ -7,7 +7,7 @@ import click
 from firmware_host.cli.options import config_path
 from firmware_host.config import load_config
 from firmware_host.config.examples import EXAMPLES, example
-from hardware.errors import Problem
+from firmware_host.errors import Problem
 
 
 @click.command()

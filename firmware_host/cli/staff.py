@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from firmware_host.cli.options import json_flag, print_json, printable, with_config
 from firmware_host.config import Config
+from firmware_host.errors import BadInput
 from firmware_host.web.staff import (
     LONGEST_PASSWORD,
     Member,
@@ -15,7 +16,6 @@ from firmware_host.web.staff import (
     changing_roster,
     read_roster,
 )
-from hardware.errors import BadInput
 
 password_stdin = click.option(
     "--password-stdin", is_flag=True, help="Take the password from a line of standard input."

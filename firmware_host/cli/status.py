@@ -6,8 +6,8 @@ import click
 
 from firmware_host.cli.options import json_flag, print_json, print_labelled, with_config
 from firmware_host.config import Config
+from firmware_host.controller.messages import prison_orders
 from firmware_host.controller.status import Deal, Status
-from firmware_host.controller.words import prison_orders
 from firmware_host.daemon.client import ask_status
 
 

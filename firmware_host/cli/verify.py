@@ -5,9 +5,9 @@ import click
 from firmware_host.cli.options import json_flag, print_json, with_config
 from firmware_host.cli.progress import progress
 from firmware_host.config import Config
+from firmware_host.errors import Problem
 from firmware_host.journal import verify as checks
 from firmware_host.journal.reader import Reader
-from hardware.errors import Problem
 
 
 @click.command()

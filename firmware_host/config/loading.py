@@ -8,15 +8,15 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec.structs import replace
 
+from firmware_host.config.codes import read_codes
 from firmware_host.config.mistakes import explain, nearest
 from firmware_host.config.schema import Config, device_for
+from firmware_host.errors import BadInput
 from firmware_host.games.lamps import ALL_LAMPS, lamps_of
-from hardware.errors import BadInput
-from hardware.settings import Settings
 
 LARGEST_FILE = 1 << 20
 
-Section = TypeVar("Section", bound=Settings)
+Section = TypeVar("Section", bound=msgspec.Struct)
 
 
 def load_config(path: Path) -> Config:
@@ -89,7 +89,9 @@ def _fill_outputs(config: Config) -> Config:
 
 
 def _anchor(config: Config, folder: Path) -> Config:
-    shoe = config.shoe.resolved(folder) if config.shoe else None
+    shoe = config.shoe
+    if shoe and isinstance(codes := getattr(shoe, "codes", None), str):
+        shoe = replace(shoe, codes=read_codes(folder / codes))
     return replace(
         config,
         table=_anchor_paths(config.table, folder),

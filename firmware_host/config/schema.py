@@ -6,12 +6,13 @@ from typing import Annotated, Literal
 from msgspec import Meta, field
 from msgspec.structs import replace
 
+from firmware_host.config.section import Section
 from firmware_host.config.services import MqttSettings, RecorderSettings, WebSettings
 from firmware_host.coup.table import House
 from firmware_host.games.limits import Limits
 from firmware_host.games.rules import GAMES, CardRules, Game, RouletteRules, Rules, colour_rule
 from hardware.lamps.drivers import AnyLamps
-from hardware.settings import InputPin, Pin, SerialSettings, Settings
+from hardware.settings import InputPin, Pin, SerialSettings
 from hardware.shoe.drivers import AnyShoe
 from hardware.wheel.drivers import AnyWheel
 
@@ -27,7 +28,7 @@ def device_for(game: Game) -> Device:
     return "wheel" if game == "roulette" else "shoe"
 
 
-class TableSettings(Settings, frozen=True, kw_only=True):
+class TableSettings(Section, frozen=True, kw_only=True):
     name: Annotated[str, Meta(min_length=1, max_length=60)] = "Table 1"
     game: Game
     state_dir: Annotated[str, Meta(min_length=1)] = DEFAULT_STATE_DIR
@@ -35,7 +36,7 @@ class TableSettings(Settings, frozen=True, kw_only=True):
     confirm: bool | None = None
 
 
-class Config(Settings, frozen=True, kw_only=True):
+class Config(Section, frozen=True, kw_only=True):
     """Once loaded it stands alone: paths are absolute, and lists and code tables are filled in."""
 
     table: TableSettings

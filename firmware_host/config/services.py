@@ -6,16 +6,16 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from hardware.settings import Settings
+from firmware_host.config.section import Section
 
 Port = Annotated[int, Meta(ge=1, le=65535)]
 
 
-class RecorderSettings(Settings, frozen=True, kw_only=True):
+class RecorderSettings(Section, frozen=True, kw_only=True):
     megabytes: Annotated[int, Meta(ge=1, le=4096)] = 64
 
 
-class WebSettings(Settings, frozen=True, kw_only=True):
+class WebSettings(Section, frozen=True, kw_only=True):
     listen: str = "127.0.0.1"
     port: Port = 8080
     hosts: tuple[str, ...] = ()
@@ -40,7 +40,7 @@ class WebSettings(Settings, frozen=True, kw_only=True):
             raise ValueError("cert_file and key_file go together: give both for TLS, or neither")
 
 
-class MqttSettings(Settings, frozen=True, kw_only=True):
+class MqttSettings(Section, frozen=True, kw_only=True):
     host: Annotated[str, Meta(min_length=1, max_length=253)]
     port: Port | None = None
     topic: Annotated[str, Meta(min_length=1, max_length=200)] | None = None

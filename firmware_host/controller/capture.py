@@ -9,7 +9,7 @@ from firmware_host import __version__
 from firmware_host.config import Config
 from firmware_host.controller.core import Controller, Memory
 from firmware_host.controller.inputs import Input, Line
-from hardware.errors import BadInput
+from firmware_host.errors import BadInput
 
 LARGEST_CAPTURE = 1 << 30
 LONGEST_LINE = 1 << 22

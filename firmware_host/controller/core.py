@@ -6,37 +6,37 @@ from math import inf
 from typing import Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 
 from firmware_host import __version__
 from firmware_host.config.schema import Config, device_for
-from firmware_host.controller import words
+from firmware_host.controller import messages
+from firmware_host.controller.active_faults import ActiveFaults
 from firmware_host.controller.effects import Answer, Effect, Send, Show
 from firmware_host.controller.inputs import (
     Clock,
+    CommandInput,
     Disk,
     Edge,
     Input,
     Link,
-    Order,
     ShoeBytes,
     Start,
     Stop,
     WheelBytes,
 )
-from firmware_host.controller.ledger import HUNG_SECONDS, Ledger
+from firmware_host.controller.save_queue import HUNG_SECONDS, SaveQueue
 from firmware_host.controller.sensors import Sensors
-from firmware_host.controller.troubles import Troubles
 from firmware_host.coup.commands import Command, CommandName, Refused, Reply
 from firmware_host.coup.machine import TRIGGERS, Sequences
 from firmware_host.coup.record import Coup
 from firmware_host.coup.step import Step
 from firmware_host.coup.table import Table
 from firmware_host.coup.view import View
+from firmware_host.errors import Problem
 from firmware_host.journal.entries import Checkpoint, Entry, Kind, timestamp
 from hardware.decoder import Decoder
-from hardware.errors import Problem
-from hardware.readings import Mended, Poll, Pressed, Reading, Remark, Trouble
+from hardware.readings import FaultCleared, FaultRaised, Poll, Pressed, Reading, Remark
 
 log = logging.getLogger(__name__)
 
@@ -45,8 +45,9 @@ class Memory(Struct, kw_only=True):
     """With the decoders' memories, all that is needed to carry on from this instant."""
 
     table: Table
-    ledger: Ledger
-    troubles: Troubles
+    # Recordings store these two under the names on the right.
+    saves: SaveQueue = field(name="ledger")
+    faults: ActiveFaults = field(name="troubles")
     now: float = 0.0
     epoch: float = 0.0
     """The wall clock's reading when the monotonic one was at zero."""
@@ -63,8 +64,8 @@ class Controller:
         self.memory = Memory(
             # A deadline from before the restart was set by a clock that has since been reset.
             table=msgspec.structs.replace(saved.table, deadline=None),
-            ledger=Ledger(saved),
-            troubles=Troubles(journalled=saved.faults),
+            saves=SaveQueue(saved),
+            faults=ActiveFaults(journalled=saved.faults),
         )
         self.lit: frozenset[str] | None = None
         self.changes = 0
@@ -86,19 +87,19 @@ class Controller:
         """When to send a `Tick`, if nothing else comes first."""
         memory = self.memory
         if self._due is None:
-            timers = memory.table.deadline or inf, memory.ledger.deadline or inf
+            timers = memory.table.deadline or inf, memory.saves.deadline or inf
             self._due = min(self.sensors.deadline(), *timers)
         return max(self._due, memory.now)
 
     def view(self) -> View:
         memory = self.memory
-        faults = memory.troubles.faults(device_for(memory.table.game))
-        return View(memory.table, memory.ledger.saved.table, self.house, faults)
+        faults = memory.faults.faults(device_for(memory.table.game))
+        return View(memory.table, memory.saves.saved.table, self.house, faults)
 
     def commands(self) -> tuple[CommandName, ...]:
         """The commands that fit now."""
         table = self.memory.table
-        retry: tuple[CommandName, ...] = ("confirm",) if "disk" in self.memory.troubles else ()
+        retry: tuple[CommandName, ...] = ("confirm",) if "disk" in self.memory.faults else ()
         if self.view().awaits_disk:
             return retry
         fitting = self._sequences[table.game].commands(table, self.house)
@@ -127,7 +128,7 @@ class Controller:
                     self.hear(device, take(line.pin, line.level, line.at or memory.now))
             case Disk():
                 self._disk(line.error)
-            case Order():
+            case CommandInput():
                 self._obey(line.as_command(), line.ticket, line.history)
             case Link():
                 self._link(line)
@@ -136,7 +137,7 @@ class Controller:
             case Start():
                 self._start()
             case Stop():
-                memory.ledger.hurry()
+                memory.saves.hurry()
                 self._write("stop", "Stopped")
 
     def _expire(self) -> None:
@@ -147,14 +148,14 @@ class Controller:
         if (memory.table.deadline or inf) <= memory.now:
             memory.table = msgspec.structs.replace(memory.table, deadline=None)
             self._fire("timeout")
-        if (memory.ledger.deadline or inf) <= memory.now:
-            memory.ledger.deadline = None
+        if (memory.saves.deadline or inf) <= memory.now:
+            memory.saves.deadline = None
             self._stirred = True
-            if memory.ledger.saving:
+            if memory.saves.saving:
                 self._disk_fails(f"the disk has not answered for {HUNG_SECONDS:g} s")
 
     def _start(self) -> None:
-        saved = self.memory.ledger.saved
+        saved = self.memory.saves.saved
         self._write("start", "Started")
         if saved.version != __version__:
             self._write("version", f"Tapis {__version__}")
@@ -177,17 +178,17 @@ class Controller:
 
     def _note(self, device: str, reading: Reading, *, in_play: bool) -> None:
         """A reading that is not about the ball or a card."""
-        troubles = self.memory.troubles
+        troubles = self.memory.faults
         match reading:
             case Poll():
                 self._effects.append(Send(device, reading.request))
             case Pressed():
                 self._obey(msgspec.convert({"command": reading.button, "by": "button"}, Command))
-            case Trouble() if troubles.begin(device, reading.code, reading.detail):
+            case FaultRaised() if troubles.begin(device, reading.code, reading.detail):
                 self._stirred = True
                 if in_play:
                     self._fire("sensor-lost")
-            case Mended():
+            case FaultCleared():
                 self._stirred |= troubles.mend(reading.code)
             case Remark() if in_play and troubles.may_remark(self.memory.now):
                 self._write("remark", reading.text)
@@ -197,55 +198,55 @@ class Controller:
         decoder = self.sensors.decoders.get(link.device) or Decoder()
         if link.error:
             decoder.interrupt()
-            self.hear(link.device, [Trouble(code, link.error)])
+            self.hear(link.device, [FaultRaised(code, link.error)])
         else:
-            self.hear(link.device, [Mended(code), *decoder.reconnect(self.memory.now)])
+            self.hear(link.device, [FaultCleared(code), *decoder.reconnect(self.memory.now)])
 
     def _disk(self, error: str | None) -> None:
-        ledger = self.memory.ledger
+        saves = self.memory.saves
         self._stirred = True
         if error:
-            ledger.failed(self.memory.now)
+            saves.failed(self.memory.now)
             self._disk_fails(error)
         else:
-            self._effects += ledger.succeeded()
-            self.memory.troubles.mend("disk")
+            self._effects += saves.succeeded()
+            self.memory.faults.mend("disk")
 
     def _disk_fails(self, error: str) -> None:
-        self._effects += self.memory.ledger.apologise(error)
-        self.memory.troubles.begin("disk", "disk", error)
+        self._effects += self.memory.saves.apologise(error)
+        self.memory.faults.begin("disk", "disk", error)
 
     def _obey(
         self, command: Command, ticket: int | None = None, history: tuple[Coup, ...] = ()
     ) -> None:
-        ledger = self.memory.ledger
+        saves = self.memory.saves
         try:
             closed = self._carry_out(command, history)
-        except Problem as refusal:
+        except Problem as problem:
             if ticket is not None:
-                self._effects.append(Answer(ticket, Reply(False, str(refusal))))
+                self._effects.append(Answer(ticket, Reply(False, str(problem))))
             return
-        ledger.hurry()
+        saves.hurry()
         if ticket is not None:
             table = self.memory.table
-            reply = Reply(True, words.outcome(View(table, table, self.house, ()), closed))
-            ledger.waiting.append((ledger.last_entry, Answer(ticket, reply)))
-            if ledger.is_hung:
-                self._effects += ledger.apologise("the disk does not answer")
+            reply = Reply(True, messages.outcome(View(table, table, self.house, ()), closed))
+            saves.waiting.append((saves.last_entry, Answer(ticket, reply)))
+            if saves.is_hung:
+                self._effects += saves.apologise("the disk does not answer")
 
     def _carry_out(self, command: Command, history: tuple[Coup, ...]) -> list[Coup]:
         table, view = self.memory.table, self.view()
         if not table.accepts(command):
             raise Refused("The table has moved on since that was sent. Look again, and repeat it.")
         if command.command == "correct":
-            history = self.memory.ledger.with_unsaved(history, command.coup or table.coups)
+            history = self.memory.saves.with_unsaved(history, command.coup or table.coups)
         step = None if view.awaits_disk else self._fire(command.command, command, history)
         if step:
             return step.closed
-        if command.command == "confirm" and "disk" in self.memory.troubles:
+        if command.command == "confirm" and "disk" in self.memory.faults:
             self._write("command", "confirm", command=command)
             return []
-        raise Refused(words.misfit(command, view, self.commands()))
+        raise Refused(messages.refusal(command, view, self.commands()))
 
     def _fire(
         self, trigger: str, event: Command | Reading | None = None, history: tuple[Coup, ...] = ()
@@ -265,33 +266,33 @@ class Controller:
         step.change(moves=before.moves + 1)
         memory.table = step.table
         self._write(
-            "command" if command else "event", words.describe(trigger, step), command=command
+            "command" if command else "event", messages.describe(trigger, step), command=command
         )
         for coup in step.closed:
             self._write("coup", f"Coup {coup.coup}. {coup.summary()}", coup=coup)
-            memory.troubles.mend("internal")
+            memory.faults.mend("internal")
         return step
 
     def _survive(self, error: Exception, line: Input | None) -> None:
         # A decoder may have been left halfway, with a deadline that would never move.
         self.sensors = Sensors(self.config, self.sensors.bookmark())
         if not self._fire("error"):
-            self.hear("tapis", [Trouble("internal", f"{type(error).__name__}: {error}")])
-        if isinstance(line, Order) and line.ticket is not None:
+            self.hear("tapis", [FaultRaised("internal", f"{type(error).__name__}: {error}")])
+        if isinstance(line, CommandInput) and line.ticket is not None:
             reply = Reply(False, f"An internal error, and the command was not taken: {error}")
             self._effects.append(Answer(line.ticket, reply))
 
     def _write(self, kind: Kind, text: str, **details: Any) -> None:
         memory = self.memory
         entry = Entry(
-            entry=memory.ledger.last_entry + 1,
+            entry=memory.saves.last_entry + 1,
             time=timestamp(memory.epoch + memory.now),
             kind=kind,
             text=text,
             phase=memory.table.phase,
             **details,
         )
-        memory.ledger.unsaved.append(entry)
+        memory.saves.unsaved.append(entry)
         self._stirred = True
 
     def _conclude(self) -> None:
@@ -302,19 +303,19 @@ class Controller:
             self._effects.append(Show(lit))
         if self.house.result_seconds and view.result and memory.table.deadline is None:
             self._fire("lit")
-        for kind, fault in memory.troubles.news(view.faults()):
+        for kind, fault in memory.faults.news(view.faults()):
             self._write(kind, fault.detail, code=fault.code)
-        if memory.ledger.is_due:
-            self._effects.append(memory.ledger.save(self._checkpoint(), memory.now))
+        if memory.saves.is_due:
+            self._effects.append(memory.saves.save(self._checkpoint(), memory.now))
         self._stirred = False
         self.changes += 1
 
     def _checkpoint(self) -> Checkpoint:
         return Checkpoint(
-            entry=self.memory.ledger.last_entry,
+            entry=self.memory.saves.last_entry,
             table=self.memory.table,
             bookmark=self.sensors.bookmark(),
             version=__version__,
             configuration=self._fingerprint,
-            faults=self.memory.troubles.journalled,
+            faults=self.memory.faults.journalled,
         )

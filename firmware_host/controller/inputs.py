@@ -34,7 +34,7 @@ class Edge(Line, frozen=True, tag="gpio"):
     """No edge, but the level that the pin had at start-up."""
 
 
-class Order(Command, frozen=True, kw_only=True, tag_field="from", tag="croupier"):
+class CommandInput(Command, frozen=True, kw_only=True, tag_field="from", tag="croupier"):
     t: Seconds
     ticket: int | None = None
     """Given back with the answer."""
@@ -43,7 +43,7 @@ class Order(Command, frozen=True, kw_only=True, tag_field="from", tag="croupier"
     """The coups that a correction reaches, looked up by the shell, since the core reads no disk."""
 
     @classmethod
-    def of(cls, command: Command, t: float, ticket: int | None = None) -> "Order":
+    def of(cls, command: Command, t: float, ticket: int | None = None) -> "CommandInput":
         return cls(t=t, ticket=ticket, **asdict(command))
 
     def as_command(self) -> Command:
@@ -81,4 +81,4 @@ class Stop(Line, frozen=True, tag="stop"):
     pass
 
 
-Input = WheelBytes | ShoeBytes | Edge | Order | Link | Disk | Clock | Tick | Start | Stop
+Input = WheelBytes | ShoeBytes | Edge | CommandInput | Link | Disk | Clock | Tick | Start | Stop

@@ -6,8 +6,8 @@ from firmware_host.config import Config
 from firmware_host.controller.capture import Header, controller_at
 from firmware_host.controller.core import Controller
 from firmware_host.controller.effects import Save
-from firmware_host.controller.inputs import Disk, Input, Order, Start, Tick
-from firmware_host.controller.recall import with_history
+from firmware_host.controller.history import with_history
+from firmware_host.controller.inputs import CommandInput, Disk, Input, Start, Tick
 from firmware_host.journal.scratch import ScratchCoups
 
 
@@ -34,7 +34,7 @@ class Replay:
             # Each deadline gets a turn of its own, so that the disk can answer before the next.
             while self._instant_disk and (due := self._controller.next_deadline()) <= line.t:
                 self._feed(Tick(due))
-            if isinstance(line, Order) and not line.history:
+            if isinstance(line, CommandInput) and not line.history:
                 line = with_history(line, self.coups)
             self._feed(line)
 

@@ -20,7 +20,7 @@ def status_of(
     table, play, lit, left = view.table, view.table.play, view.lit(), view.cards_left()
     warnings = [
         *view.warnings(),
-        *memory.troubles.of_idle_device(device_for(table.game)),
+        *memory.faults.of_idle_device(device_for(table.game)),
         *warnings,
     ]
     if table.game != config.table.game and not (config.wheel and config.shoe):
@@ -47,7 +47,7 @@ def status_of(
         token=table.token,
         rules=play.rules if play else controller.house.rules[table.game],
         games=controller.house.games,
-        entries=memory.ledger.saved.entry,
+        entries=memory.saves.saved.entry,
         devices={name: it.gauges() for name, it in controller.sensors.decoders.items()},
         service=service,
     )

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 
-from hardware.errors import Problem
+from firmware_host.errors import Problem
 
 CommandName = Literal[
     "open", "close", "no-more-bets", "next", "confirm", "enter", "void",

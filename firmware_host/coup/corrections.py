@@ -6,7 +6,7 @@ from firmware_host.coup.commands import Refused
 from firmware_host.coup.record import Correction, Coup
 from firmware_host.coup.step import Step
 from firmware_host.games.cards import parse_rows
-from hardware.wheel.pockets import parse_pocket
+from firmware_host.games.notation import parse_pocket
 
 REACH = 200
 """How many coups a correction looks at. Only a run of zeros, ties and voids carries it far."""

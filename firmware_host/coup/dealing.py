@@ -7,9 +7,10 @@ from firmware_host.coup.record import CARDS_PASS
 from firmware_host.coup.step import Step
 from firmware_host.coup.table import Shoe, Table
 from firmware_host.games.cards import lay
+from firmware_host.games.notation import parse_card
 from firmware_host.games.rules import CardRules
 from hardware.readings import Drawn
-from hardware.shoe.cards import Card, parse_card
+from hardware.shoe.cards import Card
 
 CARD_SECONDS = 20.0
 MOST_BURNT = 52

@@ -4,9 +4,9 @@ from msgspec.structs import replace
 
 from firmware_host.coup.moves import begin_coup, decide, hold, in_flight, void
 from firmware_host.coup.step import Step
+from firmware_host.games.notation import parse_pocket
 from firmware_host.games.rules import RouletteRules
 from hardware.readings import Disputed, MovedOn, NoNumber, NoSpin, Number
-from hardware.wheel.pockets import parse_pocket
 
 SPIN_SECONDS = 90.0
 

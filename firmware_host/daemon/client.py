@@ -11,10 +11,10 @@ import msgspec
 
 from firmware_host.controller.status import Status
 from firmware_host.coup.commands import Command, Reply
-from firmware_host.daemon.protocol import AskStatus, Give, Request, Watch, socket_address
-from hardware.errors import Problem
+from firmware_host.daemon.protocol import AskStatus, Request, SendCommand, Watch, socket_address
+from firmware_host.errors import Problem
 
-PATIENCE = 20.0
+TIMEOUT = 20.0
 
 Message = TypeVar("Message")
 
@@ -24,7 +24,7 @@ class NotRunning(Problem):
 
 
 class Connection:
-    def __init__(self, folder: Path, patience: float | None = PATIENCE) -> None:
+    def __init__(self, folder: Path, patience: float | None = TIMEOUT) -> None:
         self._folder = folder
         self._line = socket.socket(socket.AF_UNIX)
         self._line.settimeout(patience)
@@ -95,11 +95,11 @@ def ask_status(folder: Path) -> Status:
 
 def give(folder: Path, command: Command) -> Reply:
     with Connection(folder) as table:
-        table.ask(Give(command))
+        table.ask(SendCommand(command))
         return table.answer(Reply)
 
 
-def watch(folder: Path, patience: float = PATIENCE) -> Iterator[Status]:
+def watch(folder: Path, patience: float = TIMEOUT) -> Iterator[Status]:
     """The status on each change and once a second, until a `Problem` says the table is gone."""
     with Connection(folder, patience) as table:
         table.ask(Watch())

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from hardware.errors import Problem
+from firmware_host.errors import Problem
 
 
 class InUse(Problem):

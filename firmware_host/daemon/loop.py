@@ -32,13 +32,13 @@ from firmware_host.controller.inputs import (
 from firmware_host.controller.reporting import status_of
 from firmware_host.controller.status import LATENCY_BOUNDS, Service, Status
 from firmware_host.coup.faults import Fault
-from firmware_host.daemon.desk import Desk
+from firmware_host.daemon.call_queue import CallQueue
 from firmware_host.daemon.folder import own_folder
-from firmware_host.daemon.mailbox import Mailbox
+from firmware_host.daemon.journal_writer import TIMEOUT, JournalWriter, recover
+from firmware_host.daemon.lamp_output import LampOutput
 from firmware_host.daemon.notify import notify
-from firmware_host.daemon.panel import Panel
 from firmware_host.daemon.recorder import Recorder
-from firmware_host.daemon.scribe import PATIENCE, Scribe, recover
+from firmware_host.daemon.requests import RequestHandler
 from firmware_host.journal.entries import timestamp
 from hardware.board import Board
 from hardware.pi import PiBoard
@@ -60,7 +60,7 @@ def run(config: Config, make_board: Callable[[], Board] = PiBoard) -> None:
         if board:
             cleanup.callback(board.close)
         daemon = Daemon(config, board, cleanup)
-        signal.set_wakeup_fd(daemon.mailbox.rope, warn_on_full_buffer=False)
+        signal.set_wakeup_fd(daemon.calls.wakeup_fd, warn_on_full_buffer=False)
         daemon.start()
         while not stop:
             daemon.turn()
@@ -71,22 +71,24 @@ class Daemon:
     def __init__(self, config: Config, board: Board | None, cleanup: ExitStack) -> None:
         self._config, self._board = config, board
         self._selector = cleanup.enter_context(DefaultSelector())
-        self.mailbox = Mailbox(self._selector)
+        self.calls = CallQueue(self._selector)
         # The lamps go dark first, so that nothing stale stays lit if the journal is refused.
         lamps = config.lamps.open(board) if config.lamps and board else None
-        self._panel = Panel(
-            lamps, lambda error: self.mailbox.post(partial(self._link, "lamps", error))
+        self._lamps = LampOutput(
+            lamps, lambda error: self.calls.post(partial(self._link, "lamps", error))
         )
-        cleanup.callback(self._panel.close)
+        cleanup.callback(self._lamps.close)
 
         self._controller = Controller(config, recover(config.state_dir))
         self._controller.memory.now = monotonic()
-        self._scribe = Scribe(config.state_dir, self._on_disk)
-        cleanup.callback(self._scribe.close)
+        self._writer = JournalWriter(config.state_dir, self._on_disk)
+        cleanup.callback(self._writer.close)
         self._recorder = Recorder(config, self._controller)
         cleanup.callback(self._recorder.close)
-        self._desk = Desk(self._controller, self._selector, self._panel, self._feed, self._status)
-        cleanup.callback(self._desk.server.close)
+        self._requests = RequestHandler(
+            self._controller, self._selector, self._lamps, self._feed, self._status
+        )
+        cleanup.callback(self._requests.server.close)
         self._ports = {
             str(device): Port(settings, partial(self._read, device), partial(self._link, device))
             for device, settings in config.serial_devices().items()
@@ -124,22 +126,22 @@ class Daemon:
             log.info("%s is ready", self._config.table.name)
             notify("READY=1")
         # The screens would compete with the writer for the processor. They hear within a second.
-        ledger = self._controller.memory.ledger
-        lamps_first = ledger.saving and ledger.has_unsaved_coup
+        saves = self._controller.memory.saves
+        lamps_first = saves.saving and saves.has_unsaved_coup
         if self._published != self._controller.changes and not lamps_first:
             self._publish()
 
     def stop(self) -> None:
-        self._panel.close()
+        self._lamps.close()
         notify("STOPPING=1")
         for port in self._ports.values():
             port.close()
         self._feed(Stop(monotonic()))
-        ledger, until = self._controller.memory.ledger, monotonic() + PATIENCE
-        while ledger.saving and monotonic() < until:
+        saves, until = self._controller.memory.saves, monotonic() + TIMEOUT
+        while saves.saving and monotonic() < until:
             self._wait(until)
-        if ledger.unsaved:
-            log.error("%d entries could not be saved, and none was lit", len(ledger.unsaved))
+        if saves.unsaved:
+            log.error("%d entries could not be saved, and none was lit", len(saves.unsaved))
 
     def _wait(self, until: float) -> None:
         for key, _ in self._selector.select(max(until - monotonic(), 0)):
@@ -148,14 +150,14 @@ class Daemon:
     def _chores(self, now: float) -> None:
         self._chores_at = now + CHORE_SECONDS
         self._chores_done += 1
-        self._panel.beat()
-        self._desk.server.tend()
+        self._lamps.beat()
+        self._requests.server.check()
         for port in self._ports.values():
-            port.tend()
+            port.check()
         if self._chores_done % 2 == 0:
-            self._panel.refresh()  # so that a glitch on the wires heals
+            self._lamps.refresh()  # so that a glitch on the wires heals
             self._set_clock()
-            self._recorder.tend(now)
+            self._recorder.flush_if_due(now)
             self._publish()
         notify("WATCHDOG=1")
 
@@ -166,7 +168,7 @@ class Daemon:
 
     def _publish(self) -> None:
         self._published = self._controller.changes
-        self._desk.publish()
+        self._requests.publish()
 
     def _status(self) -> Status:
         warnings = []
@@ -184,33 +186,33 @@ class Daemon:
         self._feed(Link(monotonic(), device, error))
 
     def _on_disk(self, error: str | None) -> None:
-        self.mailbox.post(lambda: self._feed(Disk(monotonic(), error)))
+        self.calls.post(lambda: self._feed(Disk(monotonic(), error)))
 
     def _on_edge(self, pin: int, level: int, at: float) -> None:
         self._service.levels[pin] = level
-        self.mailbox.post(lambda: self._feed(Edge(monotonic(), pin, 1 if level else 0, at)))
+        self.calls.post(lambda: self._feed(Edge(monotonic(), pin, 1 if level else 0, at)))
 
     def _feed(self, line: Input) -> None:
-        ends_coup = isinstance(line, Disk) and self._controller.memory.ledger.has_unsaved_coup
+        ends_coup = isinstance(line, Disk) and self._controller.memory.saves.has_unsaved_coup
         effects = self._controller.handle(line)
-        self._desk.end_test_if_open()
+        self._requests.end_test_if_open()
         if effects and not isinstance(line, Disk):
             self._caused_at = line.t
         for effect in effects:
             match effect:
                 case Show():
-                    self._panel.show(effect.lit)
+                    self._lamps.show(effect.lit)
                     self._time_lamps()
                 case Save():
-                    self._scribe.save(effect)
+                    self._writer.save(effect)
                     self._log(effect)
                 case Answer():
-                    self._desk.answer(effect)
+                    self._requests.answer(effect)
                 case Send():
                     self._ports[effect.device].write(effect.data)
 
         recorded = encode_line(line)
-        self._desk.relay(recorded)
+        self._requests.relay(recorded)
         self._recorder.record(recorded)
         if ends_coup:
             self._recorder.flush()  # so that a kill leaves no coup without its recording

@@ -30,7 +30,7 @@ class Listen(Ask, frozen=True, tag="listen"):
     """Answered with a capture of all that follows, header first. Fall behind, and it ends."""
 
 
-class Give(Ask, frozen=True, tag="command"):
+class SendCommand(Ask, frozen=True, tag="command"):
     """Answered with a `Reply`, once the command is in the journal or has been refused."""
 
     command: Command
@@ -42,7 +42,7 @@ class Light(Ask, frozen=True, tag="light"):
     outputs: tuple[int, ...]
 
 
-Request = AskStatus | Watch | Listen | Give | Light
+Request = AskStatus | Watch | Listen | SendCommand | Light
 
 
 @contextmanager

@@ -56,7 +56,7 @@ class Recorder:
         elif len(self._batch) >= BATCH_BYTES:
             self.flush()
 
-    def tend(self, now: float) -> None:
+    def flush_if_due(self, now: float) -> None:
         if now - self._batch_began >= BATCH_SECONDS:
             self._batch_began = now
             self.flush()

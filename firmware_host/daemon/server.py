@@ -128,7 +128,7 @@ class Server:
     def listeners(self) -> list[Client]:
         return [client for client in self._clients if isinstance(client.request, Listen)]
 
-    def tend(self) -> None:
+    def check(self) -> None:
         """Open the socket, which a full disk may put off, and drop clients that never spoke."""
         if self._door is None:
             self._open()

@@ -11,7 +11,7 @@ from serial.tools.list_ports import comports
 from serial.tools.list_ports_common import ListPortInfo
 
 from firmware_host.config import Config
-from firmware_host.diagnostics.approach import Running
+from firmware_host.diagnostics.access import Running
 from firmware_host.diagnostics.holders import rivals
 from firmware_host.diagnostics.traffic import DEVICES, Kind, find_speeds, listen
 from hardware.settings import SerialSettings

@@ -10,7 +10,7 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
-from hardware.errors import Problem
+from firmware_host.errors import Problem
 from hardware.settings import InputPin
 from hardware.wheel.optical import pocket as reading
 from hardware.wheel.optical.pocket import NARROWEST, WIDEST, Sighting, mean_angle

@@ -12,14 +12,14 @@ from firmware_host.config.mistakes import nearest
 from firmware_host.coup.commands import Reply
 from firmware_host.daemon.client import Connection, NotRunning
 from firmware_host.daemon.protocol import Light
-from firmware_host.diagnostics.approach import game_in_play
+from firmware_host.diagnostics.access import game_in_play
+from firmware_host.errors import BadInput, Problem
 from firmware_host.games import cards, roulette
 from firmware_host.games.lamps import prison_lamp
+from firmware_host.games.notation import parse_pocket
 from firmware_host.games.outcome import Outcome
-from hardware.errors import BadInput, Problem
 from hardware.lamps.drivers import AnyLamps
 from hardware.pi import PiBoard
-from hardware.wheel.pockets import parse_pocket
 
 Lighter = Callable[[Collection[int]], None]
 """Lights exactly these outputs. Call it twice a second or more, since it beats the heartbeat."""

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from msgspec.structs import asdict
 
-from firmware_host.controller.inputs import Disk, Edge, Link, Order, ShoeBytes, WheelBytes
+from firmware_host.controller.inputs import CommandInput, Disk, Edge, Link, ShoeBytes, WheelBytes
 from firmware_host.controller.reporting import status_of
 from firmware_host.diagnostics.tap import Heard, Tap
 from firmware_host.diagnostics.traffic import escaped
-from hardware.readings import Mended, Poll, Reading
+from hardware.readings import FaultCleared, Poll, Reading
 
 BURN_SECONDS = 1.0
 """A scanner goes on repeating a burnt card for a while."""
@@ -23,7 +23,7 @@ class Monitor:
         self._names = {pin: name for name, pin in claims}
         self._wires = {wire.pin: wire for wire in config.inputs()}
         self._burnt_until = 0.0
-        self._standing = set(tap.mirror.memory.troubles.standing)
+        self._standing = set(tap.mirror.memory.faults.standing)
 
     def events(self) -> Iterator[tuple[str, str, bool]]:
         """After a short wait, what has happened: to which part, what, and whether it is raw."""
@@ -36,7 +36,7 @@ class Monitor:
             for device, reading in heard.readings:
                 if not hidden and self._is_news(reading):
                     yield device, _told(reading), False
-            self._standing = set(self._tap.mirror.memory.troubles.standing)
+            self._standing = set(self._tap.mirror.memory.faults.standing)
             burning = self._is_burning()
 
     def state(self) -> dict[str, str]:
@@ -66,7 +66,7 @@ class Monitor:
                 return "wheel" if isinstance(line, WheelBytes) else "shoe", escaped(line.bytes)
             case Edge() if not line.initial:
                 return "gpio", self._input(line.pin)
-            case Order():
+            case CommandInput():
                 return "croupier", f"{line.command} {'' if line.value is None else line.value}"
             case Link(error=None):
                 return line.device, "connected"
@@ -75,7 +75,7 @@ class Monitor:
         return None
 
     def _is_news(self, reading: Reading) -> bool:
-        if isinstance(reading, Mended):
+        if isinstance(reading, FaultCleared):
             return reading.code in self._standing
         return not isinstance(reading, Poll)
 

@@ -16,13 +16,14 @@ from firmware_host.controller.core import Controller
 from firmware_host.controller.effects import Save, Send
 from firmware_host.controller.inputs import Disk, Edge, Input, Link, ShoeBytes, Tick, WheelBytes
 from firmware_host.coup.table import Table
+from firmware_host.daemon.call_queue import CallQueue
 from firmware_host.daemon.client import Connection
-from firmware_host.daemon.mailbox import Mailbox
 from firmware_host.daemon.protocol import Listen
-from firmware_host.diagnostics.approach import HUNG, PATIENCE, Running
+from firmware_host.diagnostics.access import HUNG, TIMEOUT, Running
 from firmware_host.diagnostics.holders import rivals
+from firmware_host.errors import Problem
 from firmware_host.journal.entries import Checkpoint
-from hardware.errors import Problem
+from hardware.errors import DeviceError
 from hardware.pi import PiBoard
 from hardware.port import Port
 from hardware.readings import Pressed, Reading
@@ -93,7 +94,7 @@ class DaemonTap(Tap):
         table.ask(Listen())
         descriptor = table.file.fileno()
         self._selector.register(descriptor, EVENT_READ, partial(self._read, descriptor))
-        until = monotonic() + PATIENCE
+        until = monotonic() + TIMEOUT
         while not hasattr(self, "mirror"):
             if monotonic() > until:
                 raise Problem(HUNG)
@@ -111,7 +112,7 @@ class DaemonTap(Tap):
         *whole, self._unfinished = (self._unfinished + data).split(b"\n")
         for line in map(self._decoder.decode, whole):
             if isinstance(line, Header):
-                self.mirror = Mirror(line.config, line.memory.ledger.saved, obeys_buttons=True)
+                self.mirror = Mirror(line.config, line.memory.saves.saved, obeys_buttons=True)
                 rewind(self.mirror, line)
             else:
                 self._waiting.append(line)
@@ -136,24 +137,24 @@ class DirectTap(Tap):
             port.attach(self._selector)
             cleanup.callback(port.close)
             self._ports[device] = port
-        self._tend_at = monotonic()
+        self._check_at = monotonic()
 
     def _watch_pins(self, config: Config, cleanup: ExitStack) -> None:
-        post = Mailbox(self._selector).post
+        post = CallQueue(self._selector).post
 
         def on_edge(pin: int, level: int, at: float) -> None:
             post(lambda: self._waiting.append(Edge(monotonic(), pin, 1 if level else 0, at)))
 
         try:
             board = PiBoard()
-        except Problem as problem:
+        except DeviceError as problem:
             self.refusals = {sensor.pin: str(problem) for sensor in config.inputs()}
             return
         cleanup.callback(board.close)
         for sensor in config.inputs():
             try:
                 level = self.levels[sensor.pin] = board.watch(sensor, on_edge)
-            except Problem as problem:
+            except DeviceError as problem:
                 self.refusals[sensor.pin] = str(problem)
             else:
                 self._waiting.append(Edge(monotonic(), sensor.pin, 1 if level else 0, initial=True))
@@ -167,10 +168,10 @@ class DirectTap(Tap):
 
     def _wait(self, seconds: float) -> None:
         super()._wait(seconds)
-        if monotonic() >= self._tend_at:
-            self._tend_at = monotonic() + 0.5
+        if monotonic() >= self._check_at:
+            self._check_at = monotonic() + 0.5
             for port in self._ports.values():
-                port.tend()
+                port.check()
         self._waiting.append(Tick(monotonic()))
 
     def _handle(self, line: Input) -> None:
@@ -183,6 +184,6 @@ class DirectTap(Tap):
 
 @contextmanager
 def open_tap(config: Config, running: Running | None) -> Iterator[Tap]:
-    """For use inside `approach`, which says whether a daemon is running."""
+    """For use inside `access_table`, which says whether a daemon is running."""
     with ExitStack() as cleanup:
         yield DaemonTap(config, running, cleanup) if running else DirectTap(config, cleanup)

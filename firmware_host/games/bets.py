@@ -7,11 +7,12 @@ from functools import cache
 
 from msgspec import Struct
 
+from firmware_host.errors import BadInput
 from firmware_host.games import cards, roulette
 from firmware_host.games.limits import Kind, Limits
+from firmware_host.games.notation import parse_pocket
 from firmware_host.games.rules import RouletteRules, Rules
-from hardware.errors import BadInput
-from hardware.wheel.pockets import Pocket, parse_pocket
+from hardware.wheel.pockets import Pocket
 
 PAYS: dict[Kind, int] = {
     "plein": 35,

@@ -5,11 +5,12 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from firmware_host.errors import BadInput
 from firmware_host.games.french import spell
+from firmware_host.games.notation import parse_card
 from firmware_host.games.outcome import Outcome
 from firmware_host.games.rules import CardRules, Game, colour_rule
-from hardware.errors import BadInput
-from hardware.shoe.cards import RANKS, Card, is_red, parse_card
+from hardware.shoe.cards import RANKS, Card, is_red
 
 CHANCES = ("rouge", "noir", "couleur", "inverse")
 FULL_ROW = 31

@@ -6,12 +6,12 @@ from typing import Literal
 
 from msgspec import Struct
 
+from firmware_host.errors import BadInput, Problem
 from firmware_host.games.bets import PAYS, Stake
 from firmware_host.games.limits import Kind, Limits
 from firmware_host.games.outcome import Outcome
 from firmware_host.games.prison import Prison
 from firmware_host.games.rules import Rules
-from hardware.errors import BadInput, Problem
 
 Fate = Literal["paid", "taken", "halved", "imprisoned", "released", "left"]
 

@@ -8,9 +8,9 @@ from itertools import chain, islice
 
 from msgspec import Struct
 
+from firmware_host.errors import Problem
 from firmware_host.journal.entries import Entry
 from firmware_host.journal.reader import Reader
-from hardware.errors import Problem
 
 
 class Day(Struct, kw_only=True):

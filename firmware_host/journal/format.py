@@ -4,7 +4,7 @@ import sqlite3
 from hashlib import sha256
 from pathlib import Path
 
-from hardware.errors import Problem
+from firmware_host.errors import Problem
 
 FILE_NAME = "journal.sqlite"
 LOG_NAME = f"{FILE_NAME}-wal"

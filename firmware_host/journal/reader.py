@@ -10,6 +10,7 @@ from typing import Any, Self, TypeVar
 import msgspec
 
 from firmware_host.coup.record import Coup
+from firmware_host.errors import Problem
 from firmware_host.journal.entries import Checkpoint, Entry, Kind
 from firmware_host.journal.format import (
     FILE_NAME,
@@ -20,7 +21,6 @@ from firmware_host.journal.format import (
     chain,
     is_blank,
 )
-from hardware.errors import Problem
 
 # A long reading goes a page at a time, so that it holds neither memory nor a lock.
 PAGE = 200

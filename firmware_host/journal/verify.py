@@ -6,10 +6,10 @@ from itertools import islice
 from msgspec import Struct
 
 from firmware_host.coup.record import Coup
+from firmware_host.errors import Problem
 from firmware_host.journal.entries import Entry
 from firmware_host.journal.format import NO_HASH, Damaged, chain
 from firmware_host.journal.reader import Reader
-from hardware.errors import Problem
 
 
 class Verified(Struct, frozen=True):

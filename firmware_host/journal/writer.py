@@ -7,9 +7,9 @@ from pathlib import Path
 
 import msgspec
 
+from firmware_host.errors import Problem
 from firmware_host.journal.entries import Checkpoint, Entry
 from firmware_host.journal.format import FILE_NAME, LOG_NAME, NO_HASH, SCHEMA, chain, is_blank
-from hardware.errors import Problem
 
 
 class Writer:

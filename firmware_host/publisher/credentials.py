@@ -4,7 +4,7 @@ import ssl
 from pathlib import Path
 
 from firmware_host.config.services import MqttSettings
-from hardware.errors import BadInput
+from firmware_host.errors import BadInput
 
 LONGEST_PASSWORD = 65_535
 

@@ -15,13 +15,13 @@ from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion, MQTTProtocolVersion
 from paho.mqtt.reasoncodes import ReasonCode
 
+from firmware_host.errors import Problem
 from firmware_host.publisher.credentials import password, tls_context
 from firmware_host.publisher.destination import Destination
 from firmware_host.publisher.messages import Presence
-from hardware.errors import Problem
 
 KEEPALIVE = 10
-PATIENCE = 15.0
+TIMEOUT = 15.0
 PARTING_PATIENCE = 2.0
 
 _CREDENTIALS = "Check username, password_file and cert_file in [mqtt]."
@@ -121,7 +121,7 @@ class Link:
     def _await_answer(self) -> ReasonCode:
         began = monotonic()
         while self._answer is None:
-            if monotonic() - began > (PARTING_PATIENCE if self._stopping() else PATIENCE):
+            if monotonic() - began > (PARTING_PATIENCE if self._stopping() else TIMEOUT):
                 raise Problem(f"{self._broker} does not answer. Check it, and the network.")
             self.tend(0.25)
         answer, self._answer = self._answer, None

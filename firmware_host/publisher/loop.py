@@ -10,13 +10,13 @@ from time import monotonic, sleep
 from firmware_host.config import Config
 from firmware_host.config.services import MqttSettings
 from firmware_host.controller.status import Status
+from firmware_host.errors import BadInput, Problem
 from firmware_host.publisher.backlog import Backlog
 from firmware_host.publisher.cursor import Cursor
 from firmware_host.publisher.destination import Destination
 from firmware_host.publisher.link import Link, Mismatch
 from firmware_host.publisher.messages import Absence, presence, steady_status
 from firmware_host.publisher.watcher import Watcher
-from hardware.errors import BadInput, Problem
 
 TICK = 0.25
 LONGEST_PAUSE = 4.0

@@ -6,10 +6,10 @@ from threading import Event, Thread
 
 from firmware_host.controller.status import Status
 from firmware_host.daemon.client import watch
-from hardware.errors import Problem
+from firmware_host.errors import Problem
 
 RETRY_SECONDS = 0.5
-PATIENCE = 10.0
+TIMEOUT = 10.0
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +32,7 @@ class Watcher:
         complained = False
         while not self._closed.is_set():
             try:
-                for self.status in watch(folder, PATIENCE):
+                for self.status in watch(folder, TIMEOUT):
                     self.heard.set()
                     if self._closed.is_set():
                         return

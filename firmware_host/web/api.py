@@ -17,6 +17,7 @@ from firmware_host.controller.status import Status
 from firmware_host.coup.commands import Command, Text
 from firmware_host.coup.record import Coup
 from firmware_host.daemon.client import ask_status, give
+from firmware_host.errors import Problem
 from firmware_host.games.bets import parse_stake
 from firmware_host.games.payout import settle
 from firmware_host.journal.reader import Reader
@@ -25,7 +26,6 @@ from firmware_host.web.feed import Feed
 from firmware_host.web.follower import Events, Frame
 from firmware_host.web.guard import answer, read_body, refusal
 from firmware_host.web.metrics import CONTENT_TYPE, Figures
-from hardware.errors import Problem
 
 MOST_SCREENS = 500
 """Well short of the open files that a process may have, so that staff can always get in."""

@@ -12,12 +12,12 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from firmware_host.config import Config
+from firmware_host.errors import Problem
 from firmware_host.web.api import Api
 from firmware_host.web.callers import Callers
 from firmware_host.web.door import Door
 from firmware_host.web.feed import Feed
 from firmware_host.web.guard import Guard, refusal
-from hardware.errors import Problem
 
 ASSETS = Path(__file__).with_name("assets")
 

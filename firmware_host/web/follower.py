@@ -13,9 +13,9 @@ from firmware_host.controller.public import public_coup, public_status
 from firmware_host.controller.status import Status
 from firmware_host.coup.record import Coup
 from firmware_host.daemon.client import watch
+from firmware_host.errors import Problem
 from firmware_host.journal.reader import Reader
 from firmware_host.web.board import COUNTED, Board, board_of
-from hardware.errors import Problem
 
 SILENCE = 2.5
 """The daemon speaks once a second. After this long, what it last said cannot be relied on."""

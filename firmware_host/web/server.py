@@ -11,10 +11,10 @@ import uvicorn
 from firmware_host.config import Config
 from firmware_host.config.services import WebSettings
 from firmware_host.daemon.notify import notify
+from firmware_host.errors import BadInput, Problem
 from firmware_host.web.app import application
 from firmware_host.web.feed import Feed
 from firmware_host.web.follower import frames
-from hardware.errors import BadInput, Problem
 
 STALLED_MS = 10_000
 LAST_WORDS_SECONDS = 0.2

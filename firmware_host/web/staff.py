@@ -15,7 +15,7 @@ from unicodedata import normalize
 import msgspec
 from msgspec import Meta, Struct
 
-from hardware.errors import BadInput, Problem
+from firmware_host.errors import BadInput, Problem
 
 FILE_NAME = "staff.json"
 LONGEST_NAME = 40

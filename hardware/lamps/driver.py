@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from hardware.board import Board, Switch
-from hardware.settings import Pin, Settings
+from hardware.settings import DeviceSettings, Pin
 
 SpiRate = Annotated[int, Meta(ge=10_000, le=32_000_000)]
 
@@ -15,7 +15,7 @@ SPI_CLAIMS = [("driver", pin) for pin in range(7, 12)]
 """The kernel keeps all five pins of SPI0, whichever of them are wired."""
 
 
-class LampSettings(Settings, frozen=True, kw_only=True, tag_field="driver"):
+class LampSettings(DeviceSettings, frozen=True, kw_only=True, tag_field="driver"):
     outputs: Annotated[tuple[str, ...], Meta(min_length=1)] | None = None
     """One board's lamps in wiring order, where "" is unused. None until the default is known."""
     boards: Literal[1, 2] = 1

@@ -1,19 +1,16 @@
 """A scanner of bar codes or tags, which sends each code as a line."""
 
 from math import inf
-from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
-from msgspec.structs import replace
 
 from hardware.decoder import Decoder
-from hardware.errors import BadInput
 from hardware.lines import Lines
 from hardware.readings import Drawn, Reading
 from hardware.settings import SerialSettings
 from hardware.shoe.cards import Card
-from hardware.shoe.codes import STUDIO_CODES, read_codes, tabulate
+from hardware.shoe.codes import STUDIO_CODES, tabulate
 
 FRAGMENT_SECONDS = 0.2
 """Longer than any pause within a scan, and shorter than a croupier takes to draw a card."""
@@ -31,16 +28,7 @@ class BarcodeSettings(SerialSettings, frozen=True, kw_only=True, tag_field="driv
         if self.codes in ("", {}):
             raise ValueError('"codes" is empty. Name a CSV file, or leave it out.')
         if isinstance(self.codes, dict):
-            try:
-                self._table()
-            except BadInput as error:
-                raise ValueError(str(error)) from None
-
-    def resolved(self, folder: Path) -> Self:
-        """These settings with the table in place of its file, so that they stand alone."""
-        if isinstance(self.codes, str):
-            return replace(self, codes=read_codes(folder / self.codes))
-        return self
+            self._table()
 
     def decoder(self) -> Decoder[Any]:
         return Barcode(self._table(), self.repeat_ms / 1000)
@@ -48,8 +36,7 @@ class BarcodeSettings(SerialSettings, frozen=True, kw_only=True, tag_field="driv
     def _table(self) -> dict[str, Card]:
         if self.codes is None:
             return STUDIO_CODES
-        if isinstance(self.codes, str):
-            return read_codes(Path(self.codes))
+        assert isinstance(self.codes, dict), "loading a configuration reads the file"
         return tabulate(("codes", code, card) for code, card in self.codes.items())
 
 

@@ -2,15 +2,14 @@
 
 import re
 from math import inf
-from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from msgspec import Struct
 
 from hardware.decoder import Decoder
 from hardware.readings import Drawn, Reading, Remark
 from hardware.settings import SerialSettings
-from hardware.shoe.cards import parse_card
+from hardware.shoe.cards import card_named
 
 FRAGMENT_SECONDS = 0.5
 ECHO_SECONDS = 1.0
@@ -28,9 +27,6 @@ _NOTICE = re.compile(r"Alarm:|W0x")
 
 
 class BeetekSettings(SerialSettings, frozen=True, kw_only=True, tag_field="driver", tag="beetek"):
-    def resolved(self, folder: Path) -> Self:
-        return self
-
     def decoder(self) -> Decoder[Any]:
         return Beetek()
 
@@ -86,7 +82,7 @@ class Beetek(Decoder[Frames]):
         if card := _CARD.fullmatch(body):
             self.memory.good += 1
             self.memory.reports = []
-            return [Drawn(parse_card(card[1]))]
+            return [Drawn(card_named(card[1]))]
         if _FAILED_READ.match(body):
             self.memory.errors += 1
             alarm = "alarm in play" if mode in _DEALING_MODES else "alarm"

@@ -1,7 +1,5 @@
 """Playing cards."""
 
-from hardware.errors import BadInput
-
 Card = str
 """A rank and then a suit, such as "QH". The ten is "T"."""
 
@@ -13,11 +11,11 @@ PACK: tuple[Card, ...] = tuple(rank + suit for suit in SUITS for rank in RANKS)
 _SIGNS = str.maketrans("♠♥♣♦♤♡♧♢", SUITS * 2, " \ufe0e\ufe0f")
 
 
-def parse_card(text: str) -> Card:
+def card_named(text: str) -> Card:
     """The card that a person means: 10H, th and 10♥ are all TH."""
     card = text.strip().upper().translate(_SIGNS).replace("10", "T")
     if card not in PACK:
-        raise BadInput(
+        raise ValueError(
             f'"{text}" is not a card. Give a rank (A, 2 to 10, J, Q or K) '
             "and then a suit (S, H, C or D), such as QH or 10S."
         )

@@ -1,7 +1,5 @@
 """The pockets of a wheel, clockwise from zero."""
 
-from hardware.errors import BadInput
-
 Pocket = str
 """As painted on the wheel: "0" to "36", or "00"."""
 
@@ -18,13 +16,3 @@ WHEELS: dict[int, tuple[Pocket, ...]] = {
     37: tuple(_SINGLE_ZERO.split()),
     38: tuple(_DOUBLE_ZERO.split()),
 }
-
-
-def parse_pocket(text: str, pockets: int) -> Pocket:
-    """The pocket that a person means, on a wheel of so many pockets."""
-    typed = text.strip()
-    pocket = typed[1:] if len(typed) == 2 and typed[0] == "0" and typed != "00" else typed
-    if pocket not in WHEELS[pockets]:
-        choices = "0 to 36" if pockets == 37 else "0 to 36, or 00"
-        raise BadInput(f'"{text}" is not a pocket of this wheel. Give {choices}.')
-    return pocket

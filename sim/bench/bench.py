@@ -13,10 +13,9 @@ from firmware_host.controller.status import Status
 from firmware_host.coup.commands import COMMANDS, Command, Reply
 from firmware_host.coup.record import Coup
 from firmware_host.coup.table import PHASES
+from firmware_host.errors import BadInput, Problem
 from firmware_host.games.lamps import ALL_LAMPS
-from hardware.errors import BadInput, Problem
-from hardware.shoe.cards import parse_card
-from hardware.wheel.pockets import parse_pocket
+from firmware_host.games.notation import parse_card, parse_pocket
 from sim import rules
 from sim.bench import parts
 from sim.bench.expectations import Expectation, Unmet, names
@@ -30,7 +29,7 @@ from sim.line import Damage, Line
 from sim.shoe import Misread
 from sim.wheel import CammeghWheel, Pace, Spin
 
-PATIENCE = 300.0
+TIMEOUT = 300.0
 """Seconds for which a phase or an answer is awaited."""
 
 TO_NOTICE = 2.5
@@ -105,7 +104,7 @@ class Bench:
         return str(self._timeline)
 
     def save_capture(self, path: Path | str) -> None:
-        self._host.tape.save(Path(path))
+        self._host.recorder.save(Path(path))
 
     def expect(self, **expected: Any) -> None:
         """Raise `Unmet`, an AssertionError, unless all of this is so."""
@@ -126,8 +125,8 @@ class Bench:
     def wait_for(self, phase: str) -> None:
         __tracebackhide__ = True
         check(phase, PHASES, "phase")
-        if not self.rig.run(self.now + PATIENCE, lambda: self._phase() == phase):
-            what = f'expected the phase "{phase}" within {PATIENCE:g} s, saw "{self._phase()}"'
+        if not self.rig.run(self.now + TIMEOUT, lambda: self._phase() == phase):
+            what = f'expected the phase "{phase}" within {TIMEOUT:g} s, saw "{self._phase()}"'
             raise Unmet(what, self.timeline())
 
     def later(self, seconds: float, action: Callable[[], object]) -> None:
@@ -185,7 +184,7 @@ class Bench:
             f"the croupier gives {command}" + ("" if value is None else f" {value}")
         )
         host.order(self.now, order)
-        self.rig.run(self.now + PATIENCE, lambda: host.reply or not host.controller)
+        self.rig.run(self.now + TIMEOUT, lambda: host.reply or not host.controller)
         if command == "new-shoe" and host.reply and host.reply.ok:
             self.rig.shoe.shuffle()
         return host.reply or Reply(False, "The table did not answer.")

@@ -10,8 +10,8 @@ from firmware_host.config.mistakes import nearest
 from firmware_host.controller.status import Status
 from firmware_host.coup.faults import ADVICE
 from firmware_host.coup.table import Phase
+from firmware_host.errors import BadInput
 from firmware_host.games.lamps import ALL_LAMPS, STATUS_LAMPS
-from hardware.errors import BadInput
 from sim.bench.host import Frame
 from sim.bench.tables import converted
 from sim.bench.timeline import in_order

@@ -8,15 +8,15 @@ from typing import Any
 from firmware_host.config import Config
 from firmware_host.controller.core import Controller
 from firmware_host.controller.effects import Answer, Save, Send, Show
-from firmware_host.controller.inputs import Clock, Disk, Input, Order, Start, Stop, Tick
-from firmware_host.controller.recall import with_history
+from firmware_host.controller.history import with_history
+from firmware_host.controller.inputs import Clock, CommandInput, Disk, Input, Start, Stop, Tick
 from firmware_host.coup.commands import Command, Reply
+from firmware_host.errors import Problem
 from firmware_host.journal.entries import Entry
 from firmware_host.journal.reader import Reader
 from firmware_host.journal.writer import Writer
-from hardware.errors import Problem
 from hardware.lamps.driver import Lamps
-from sim.bench.tape import Tape
+from sim.bench.recorder import Recorder
 from sim.lamps import LampBoard
 
 Frame = tuple[frozenset[str], ...]
@@ -51,7 +51,7 @@ class Host:
         """None while the power is off."""
         self.watcher = Watcher()
         self.board = LampBoard(config.lamps, lambda: self._frames.append(self.board.boards))
-        self.tape = Tape()
+        self.recorder = Recorder()
         self.disk_seconds = DISK_SECONDS
         self.disk_full = False
         self.saving: Save | None = None
@@ -76,7 +76,7 @@ class Host:
         with self.journal() as journal:
             self.controller = Controller(self._config, journal.checkpoint())
         self._booted, self._uptime = now, 0.0
-        self.tape.begin(self.controller)
+        self.recorder.begin(self.controller)
         self.hear(now, Clock, self.epoch + now)
         self.hear(now, Start)
 
@@ -119,7 +119,7 @@ class Host:
 
     def order(self, now: float, command: Command) -> None:
         self.reply = None
-        order = Order.of(command, self._clock(now), ticket=0)
+        order = CommandInput.of(command, self._clock(now), ticket=0)
         if command.command == "correct":
             with self.journal() as journal:
                 order = with_history(order, journal)
@@ -137,7 +137,7 @@ class Host:
         controller = self.controller
         if controller is None:
             return
-        self.tape.record(line, controller)
+        self.recorder.record(line, controller)
         effects = controller.handle(line)
         self._deadline = controller.next_deadline()
         for effect in effects:

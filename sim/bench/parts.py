@@ -5,7 +5,7 @@ from typing import Literal, get_args
 
 from firmware_host.config import Config
 from firmware_host.config.mistakes import nearest
-from hardware.errors import BadInput
+from firmware_host.errors import BadInput
 from hardware.settings import InputPin
 from hardware.wheel.cammegh.settings import CammeghSettings
 from hardware.wheel.optical.settings import OpticalSettings

@@ -10,7 +10,7 @@ import msgspec
 from firmware_host.config import Config, load_config, parse_config
 from firmware_host.config.examples import EXAMPLES, example
 from firmware_host.config.mistakes import explain, nearest
-from hardware.errors import BadInput
+from firmware_host.errors import BadInput
 
 Sections = Mapping[str, Any]
 """Settings, laid out as in the file."""

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from firmware_host.config import load_config
+from firmware_host.errors import BadInput
 from firmware_host.games.rules import GAMES, Game
-from hardware.errors import BadInput
 from sim.cli.options import own_table
 from sim.live import options
 from sim.live.player import Player

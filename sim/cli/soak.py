@@ -8,8 +8,8 @@ from firmware_host.cli.options import json_flag, print_json
 from firmware_host.cli.progress import progress
 from firmware_host.config import load_config
 from firmware_host.config.schema import device_for
+from firmware_host.errors import BadInput, Problem
 from firmware_host.games.rules import GAMES, Game
-from hardware.errors import BadInput, Problem
 from sim.bench.tables import configure, settings_of
 from sim.cli.options import own_table
 from sim.soak import sitting

@@ -5,7 +5,7 @@ import tty
 from contextlib import suppress
 from pathlib import Path
 
-from hardware.errors import BadInput, Problem
+from firmware_host.errors import BadInput, Problem
 from hardware.port import open_serial
 from hardware.settings import SerialSettings
 from sim.line import Line

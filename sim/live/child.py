@@ -6,12 +6,12 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from hardware.errors import Problem
+from firmware_host.errors import Problem
 
 _PATIENCE = 10.0
 
 
-class Feed:
+class LineReader:
     """The lines that come down a pipe or a socket, taken without waiting."""
 
     def __init__(self, descriptor: int) -> None:
@@ -50,7 +50,7 @@ class Child:
                 env={name: it for name, it in os.environ.items() if name != "NOTIFY_SOCKET"},
                 start_new_session=True,
             )
-        self.output = Feed(self._process.stdout.fileno()) if self._process.stdout else None
+        self.output = LineReader(self._process.stdout.fileno()) if self._process.stdout else None
 
     def tell(self, line: bytes) -> None:
         assert self._process.stdin

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from random import Random
 
+from firmware_host.controller.messages import prison_orders
 from firmware_host.controller.status import Status
-from firmware_host.controller.words import prison_orders
 from firmware_host.coup.commands import Command, CommandName
 from firmware_host.coup.record import Coup
+from firmware_host.errors import Problem
 from firmware_host.games.lamps import ALL_LAMPS
 from firmware_host.games.rules import Game
 from firmware_host.journal.reader import Reader
-from hardware.errors import Problem
 from hardware.wheel.pockets import Pocket
 from sim import rules
 from sim.live.dealer import describe

@@ -13,7 +13,7 @@ from rich.text import Text
 
 from firmware_host.cli.options import printable
 from firmware_host.config.schema import device_for
-from hardware.errors import Problem
+from firmware_host.errors import Problem
 from sim.live.drawing.screen import Screen
 from sim.live.player import Player
 from sim.live.table import LiveTable

@@ -18,7 +18,8 @@ import msgspec
 from firmware_host.cli import tapis
 from firmware_host.config import load_config
 from firmware_host.daemon import loop
-from hardware.errors import Problem
+from firmware_host.errors import Problem
+from hardware.errors import DeviceError
 from hardware.lamps.drivers import AnyLamps
 from sim.lamps import LampBoard
 
@@ -32,7 +33,7 @@ class _Header(LampBoard):
             os.write(1, msgspec.json.encode(self.boards) + b"\n")
 
 
-def _tether(on_line: Callable[[bytes], None]) -> None:
+def _stop_when_input_ends(on_line: Callable[[bytes], None]) -> None:
     def listen() -> None:
         # Not sys.stdin, whose lock this thread would still hold when the interpreter exits.
         for line in os.fdopen(0, "rb", closefd=False):
@@ -45,17 +46,17 @@ def _tether(on_line: Callable[[bytes], None]) -> None:
 def _run_daemon(config_path: Path) -> None:
     config = load_config(config_path)
     board = _Header(config.lamps)
-    _tether(lambda line: board.drive(*msgspec.json.decode(line)))
+    _stop_when_input_ends(lambda line: board.drive(*msgspec.json.decode(line)))
     loop.run(config, lambda: board)
 
 
 def main(command: str, *arguments: str) -> None:
     if command != "run":
-        _tether(lambda _: None)
+        _stop_when_input_ends(lambda _: None)
         tapis([command, *arguments], prog_name="tapis")
     try:
         _run_daemon(Path(arguments[0]))
-    except Problem as problem:
+    except (Problem, DeviceError) as problem:
         sys.exit(str(problem))
 
 

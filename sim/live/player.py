@@ -9,12 +9,11 @@ from time import monotonic
 import msgspec
 
 from firmware_host.config.schema import device_for
-from firmware_host.controller.words import prison_orders
+from firmware_host.controller.messages import prison_orders
 from firmware_host.coup.commands import COMMANDS, Command, CommandName
+from firmware_host.errors import BadInput, Problem
+from firmware_host.games.notation import parse_card, parse_pocket
 from hardware.buttons import LONG_PRESS_SECONDS
-from hardware.errors import BadInput, Problem
-from hardware.shoe.cards import parse_card
-from hardware.wheel.pockets import parse_pocket
 from sim import rules
 from sim.line import Damage, Line
 from sim.live.dealer import Dealer, describe

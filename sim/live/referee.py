@@ -2,8 +2,8 @@
 
 from firmware_host.config import Config
 from firmware_host.coup.record import Coup
+from firmware_host.errors import Problem
 from firmware_host.games.rules import Game
-from hardware.errors import Problem
 from hardware.shoe.cards import Card
 from hardware.wheel.pockets import Pocket
 from sim import rules

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from firmware_host.config import Config, load_config, parse_config
 from firmware_host.config.examples import example
 from firmware_host.config.schema import device_for
+from firmware_host.errors import BadInput
 from firmware_host.games.rules import Game
-from hardware.errors import BadInput
 
 
 def example_table() -> Config:

@@ -16,13 +16,13 @@ from firmware_host.coup.commands import Command, Reply
 from firmware_host.coup.record import Coup
 from firmware_host.daemon.client import Connection, NotRunning, give
 from firmware_host.daemon.protocol import Watch
+from firmware_host.errors import Problem
 from firmware_host.games.rules import Game
 from firmware_host.journal.reader import Reader
-from hardware.errors import Problem
 from hardware.wheel.cammegh.settings import CammeghSettings
 from sim import rules
 from sim.live.cables import Pty
-from sim.live.child import Child, Feed
+from sim.live.child import Child, LineReader
 from sim.live.dealer import Dealer
 from sim.live.scene import Scene
 from sim.live.setup import install
@@ -32,7 +32,7 @@ from sim.shoe import reader_for
 Boards = tuple[frozenset[str], ...]
 
 TICK = 0.01
-PATIENCE = 60.0
+TIMEOUT = 60.0
 RECENT = 40
 
 
@@ -54,7 +54,7 @@ class LiveTable:
         """Each is called on every turn."""
 
         self._daemon: Child | None = None
-        self._watch: tuple[Connection, Feed] | None = None
+        self._watch: tuple[Connection, LineReader] | None = None
         self._levels: dict[int, int] = {}
         self.cables = {
             device: cleanup.enter_context(closing(Pty(folder / device)))
@@ -137,8 +137,8 @@ class LiveTable:
     def until(self, condition: Callable[[], object], awaited: str) -> None:
         waited = 0.0
         while not condition():
-            if waited > PATIENCE:
-                raise Problem(f"After {PATIENCE:g} s, the simulator still waits for {awaited}.")
+            if waited > TIMEOUT:
+                raise Problem(f"After {TIMEOUT:g} s, the simulator still waits for {awaited}.")
             began = monotonic()
             self.turn()
             waited += min(monotonic() - began, 1)  # time spent suspended is not the table's fault
@@ -152,7 +152,7 @@ class LiveTable:
         self._hang_up()
         with suppress(NotRunning):
             connection = Connection(self.config.state_dir)
-            self._watch = connection, Feed(connection.file.fileno())
+            self._watch = connection, LineReader(connection.file.fileno())
             connection.ask(Watch())
 
     def _hear(self, status: Status) -> None:

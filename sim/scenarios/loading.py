@@ -12,10 +12,10 @@ from firmware_host.config import Config
 from firmware_host.config.loading import LARGEST_FILE
 from firmware_host.config.mistakes import nearest
 from firmware_host.config.schema import device_for
-from hardware.errors import BadInput
+from firmware_host.errors import BadInput
 from sim.bench import parts
 from sim.bench.tables import configure, converted, settings_of
-from sim.scenarios.steps import Step, check_step, parse_step
+from sim.scenarios.steps import ScenarioStep, check_step, parse_step
 
 LIBRARY = {path.stem: path for path in sorted(Path(__file__).with_name("library").glob("*.toml"))}
 
@@ -36,7 +36,7 @@ class Scenario(Struct, frozen=True, kw_only=True):
     name: str
     about: str
     config: Config
-    steps: list[Step]
+    steps: list[ScenarioStep]
     seed: int
     bare_line: bool
     skip: str | None = None
@@ -76,8 +76,8 @@ def load_scenario(path: Path, table: Config | None = None) -> Scenario:
             config = _transplant(written, own, table)
             for step in steps:
                 check_step(step, config)
-        except BadInput as misfit:
-            skip = str(misfit).partition(". ")[0]
+        except BadInput as unsuited:
+            skip = str(unsuited).partition(". ")[0]
     return Scenario(
         name=name,
         about=written.about,

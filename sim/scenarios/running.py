@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 from msgspec import Struct
 
 from firmware_host.cli.options import printable
-from hardware.errors import BadInput
+from firmware_host.errors import BadInput
 from sim.bench.bench import Bench
 from sim.bench.expectations import Unmet
 from sim.scenarios.loading import Scenario

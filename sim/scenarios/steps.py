@@ -9,9 +9,8 @@ from msgspec import Meta, Struct
 from firmware_host.config import Config
 from firmware_host.coup.commands import CommandName, Text
 from firmware_host.coup.table import Phase
-from hardware.errors import BadInput
-from hardware.shoe.cards import parse_card
-from hardware.wheel.pockets import parse_pocket
+from firmware_host.errors import BadInput
+from firmware_host.games.notation import parse_card, parse_pocket
 from sim.bench import parts
 from sim.bench.bench import Bench
 from sim.bench.expectations import Expectation, Names, Unmet, names
@@ -22,7 +21,9 @@ from sim.shoe import Misread
 Seconds = Annotated[float, Meta(ge=0, le=86_400)]
 
 
-class Step(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, rename="kebab"):
+class ScenarioStep(
+    Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, rename="kebab"
+):
     """One verb with its details, an expectation, or the one and then the other."""
 
     spin: str | int | None = None
@@ -132,11 +133,11 @@ VERBS = {
 }
 
 
-def parse_step(written: dict[str, Any]) -> Step:
+def parse_step(written: dict[str, Any]) -> ScenarioStep:
     """Check all that does not depend on the table."""
     if stray := sorted(written.keys() & (set(Expectation.__struct_fields__) - {"reason"})):
         raise BadInput(f'"{stray[0]}" is an expectation. Write expect.{stray[0]} = ...')
-    step = converted(written, Step, "step")
+    step = converted(written, ScenarioStep, "step")
     verbs = [key for key in written if key in VERBS]
     if len(verbs) > 1:
         raise BadInput(f'it has both "{verbs[0]}" and "{verbs[1]}". Give each a step of its own.')
@@ -164,7 +165,7 @@ def _check_details(name: str, details: list[str]) -> None:
             raise BadInput(f'"{name}" needs "{detail}". Add it to the step.')
 
 
-def check_step(step: Step, config: Config) -> None:
+def check_step(step: ScenarioStep, config: Config) -> None:
     """Check that the table has what the step names."""
     for name, value in step.written().items():
         if name in ("spin", "launch"):
@@ -181,7 +182,7 @@ def check_step(step: Step, config: Config) -> None:
             parts.check(value, known(config), VERBS[name].what)
 
 
-def take_step(step: Step, bench: Bench) -> None:
+def take_step(step: ScenarioStep, bench: Bench) -> None:
     details = step.written()
     expected = details.pop("expect", None)
     for name in details.keys() & VERBS:

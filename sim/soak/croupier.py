@@ -103,7 +103,7 @@ class Croupier(ABC):
         host = self._host
         if host.saving:
             self.bench.rig.run(self.bench.now + 60, lambda: not host.saving)
-        if host.controller is None or host.disk_full or host.controller.memory.ledger.unsaved:
+        if host.controller is None or host.disk_full or host.controller.memory.saves.unsaved:
             return None
         return self.bench.status
 

@@ -7,10 +7,10 @@ from hashlib import sha256
 
 from firmware_host.config import Config
 from firmware_host.coup.record import Coup
+from firmware_host.errors import Problem
 from firmware_host.journal.entries import Entry
 from firmware_host.journal.reader import Reader
 from firmware_host.journal.verify import verify
-from hardware.errors import Problem
 from sim import rules
 from sim.bench.host import Frame, Watcher
 from sim.bench.timeline import in_order

@@ -91,4 +91,4 @@ class Sitting:
         tally.injected = dict(sorted((Counter(tally.injected) + self._mischief.injected).items()))
         tally.faults = sum(tally.injected.values())
         tally.misled += self._judge.misled
-        tally.largest_state = max(tally.largest_state, self._bench.rig.host.tape.largest_state)
+        tally.largest_state = max(tally.largest_state, self._bench.rig.host.recorder.largest_state)

@@ -26,11 +26,11 @@ from firmware_host.journal.reader import Reader
 from sim.wheel import CammeghWheel, Pace
 from tests.support.broker import Broker
 from tests.support.daemon import TAPIS, WHEEL, RunningTable, until
-from tests.support.ledger import Ledger, coup
+from tests.support.written_journal import WrittenJournal, coup
 
 PACE = Pace(track=1.5, slow=2.5, result=1.5)
 COUP_SECONDS = 7.0
-PATIENCE = 300
+TIMEOUT = 300
 
 
 def start_publisher(config, cleanup):
@@ -107,12 +107,12 @@ def floor(folder, count, coups, outage):
             states = {it["table"]: it["state"] for it in consumer.heard("presence")}
             return [*states.values()] == [state] * count
 
-        until(lambda: all_are("online"), PATIENCE)
+        until(lambda: all_are("online"), TIMEOUT)
         stopped, restarted = play(tables, coups, broker, outage)
-        until(lambda: all_are("online"), PATIENCE)
+        until(lambda: all_are("online"), TIMEOUT)
         for table in tables:
             table.stop()
-        until(lambda: all_are("offline"), PATIENCE)
+        until(lambda: all_are("offline"), TIMEOUT)
         written = {table.config.table.name: journalled(table) for table in tables}
         heard, arrivals = reports(consumer)
 
@@ -140,11 +140,11 @@ def catch_up(folder, coups):
         broker = cleanup.enter_context(Broker(folder / "broker")).start()
         consumer = broker.consumer()
         history = (coup(at, str(at % 37)) for at in range(1, coups + 1))
-        config = Ledger(folder, history, more=broker.settings()).config
+        config = WrittenJournal(folder, history, more=broker.settings()).config
         began = time.monotonic()
         publisher = start_publisher(config, cleanup)
         # One more message says that the daemon is stopped.
-        until(lambda: len(consumer.messages) > coups, PATIENCE)
+        until(lambda: len(consumer.messages) > coups, TIMEOUT)
         seconds, peak = time.monotonic() - began, peak_mib(publisher)
     print(f"catching up {coups:,} coups: {seconds:.1f} s, at most {peak:.1f} MiB resident")
     return [it["entry"] for it in consumer.heard("coups")] == [*range(1, coups + 1)]

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hardware.buttons import Buttons
-from hardware.readings import Mended, Pressed, Trouble
+from hardware.readings import FaultCleared, FaultRaised, Pressed
 from hardware.settings import InputPin
 from tests.support.playing import play
 
@@ -28,7 +28,7 @@ def moves(pin, *times):
 
 def story(edges, buttons=None):
     return [
-        (round(time, 3), reading.code if isinstance(reading, Trouble) else reading)
+        (round(time, 3), reading.code if isinstance(reading, FaultRaised) else reading)
         for time, reading in play(buttons or panel(), sorted(edges))
     ]
 
@@ -55,9 +55,9 @@ def test_any_edges_leave_no_fault_once_the_buttons_are_free(steps):
     edges = [(time, *step[1:]) for time, step in zip(times[1:], steps, strict=True)]
     faults = {}
     for _, reading in play(panel(), [*edges, (times[-1], NEXT, 1), (times[-1], VOID, 1)]):
-        if isinstance(reading, Trouble):
+        if isinstance(reading, FaultRaised):
             faults[reading.code] = reading.detail
-        elif isinstance(reading, Mended):
+        elif isinstance(reading, FaultCleared):
             del faults[reading.code]
         else:
             assert f'"{reading.button}"' not in "".join(faults.values())
@@ -86,14 +86,14 @@ def test_a_button_that_is_down_at_the_start_is_stuck_and_never_pressed():
     assert buttons.start(VOID, 0, 0) + buttons.start(NEXT, 1, 0) == []
     assert story([(0.1, VOID, 0), (20, VOID, 1), *moves(VOID, 21, 23)], buttons) == [
         (10, "button-stuck"),
-        (20.015, Mended("button-stuck")),
+        (20.015, FaultCleared("button-stuck")),
         (22.5, Pressed("void")),
     ]
 
 
 def test_the_fault_names_the_buttons_that_are_stuck_now():
     heard = play(panel(), sorted(moves(NEXT, 0, 20) + moves(VOID, 5, 30)))
-    details = [reading.detail for _, reading in heard if isinstance(reading, Trouble)]
+    details = [reading.detail for _, reading in heard if isinstance(reading, FaultRaised)]
     named = [('"next" on GPIO 23' in text, '"void" on GPIO 24' in text) for text in details]
     assert named == [(True, False), (True, True), (False, True)]
 
@@ -103,7 +103,11 @@ def test_chatter_is_a_fault_and_not_a_stream_of_commands(gap):
     edges = moves(NEXT, *(n * gap for n in range(round(3 / gap)))) + moves(NEXT, 9, 9.1)
     *first, fault, mended, press = (what for _, what in story(edges))
     assert first == [Pressed("next")] * (gap > 0.015)
-    assert (fault, mended, press) == ("button-chatter", Mended("button-chatter"), Pressed("next"))
+    assert (fault, mended, press) == (
+        "button-chatter",
+        FaultCleared("button-chatter"),
+        Pressed("next"),
+    )
 
 
 def test_many_presses_late_in_the_day_are_no_chatter_and_are_counted():
@@ -116,5 +120,8 @@ def test_many_presses_late_in_the_day_are_no_chatter_and_are_counted():
 def test_chatter_late_in_the_day_is_one_error():
     buttons = panel()
     heard = story(moves(NEXT, *(1000 + n / 20 for n in range(60))), buttons)
-    assert [reading for _, reading in heard][-2:] == ["button-chatter", Mended("button-chatter")]
+    assert [reading for _, reading in heard][-2:] == [
+        "button-chatter",
+        FaultCleared("button-chatter"),
+    ]
     assert buttons.gauges()["errors"] == 1

@@ -12,13 +12,13 @@ from tests.support.fakepi import FakePi, needs_fakepi
 
 PROGRAM = """
 import os, queue, sys
-from hardware.errors import Problem
+from hardware.errors import DeviceError
 from hardware.lamps.drivers import *
 from hardware.pi import PiBoard
 from hardware.settings import InputPin
 try:
 {}
-except Problem as problem:
+except DeviceError as problem:
     print(problem)
 """
 

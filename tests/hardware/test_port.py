@@ -11,7 +11,7 @@ import pytest
 import serial
 from serial.rfc2217 import PortManager
 
-from hardware.errors import Problem
+from hardware.errors import DeviceError
 from hardware.port import Port, open_serial
 from hardware.settings import SerialSettings
 
@@ -72,13 +72,13 @@ def plug(name):
 
 def test_a_missing_port_is_said_once_and_opened_when_it_comes(attach, name, plug):
     loop = attach(name)
-    loop.port.tend()
+    loop.port.check()
     loop.port.write(b"dropped")
     [reason] = loop.links
     assert f"{name} is not there" in reason
     far = plug()
-    loop.port.tend()
-    loop.port.tend()
+    loop.port.check()
+    loop.port.check()
     far.write(b"+\xff\r\n")
     loop.until(lambda: loop.data == b"+\xff\r\n")
     loop.port.write(b"*X\r\n")
@@ -95,10 +95,10 @@ def test_a_lost_port_is_noticed_and_reopened(attach, name, plug, how):
         loop.until(lambda: loop.links[-1])
     else:
         name.unlink() if how == "removed" else plug()
-        loop.port.tend()
+        loop.port.check()
     assert "was lost" in loop.links[-1]
     far = plug()
-    loop.port.tend()
+    loop.port.check()
     far.write(b"again")
     loop.until(lambda: loop.data == b"again")
     assert loop.links[::2] == [None, None]
@@ -115,7 +115,7 @@ def test_writing_to_a_device_that_never_reads_does_not_block(attach, name, plug)
 def test_a_port_has_one_reader(attach, name, plug):
     plug()
     attach(name)
-    with pytest.raises(Problem, match="in use by another program"):
+    with pytest.raises(DeviceError, match="in use by another program"):
         open_serial(SerialSettings(port=str(name)))
 
 
@@ -151,7 +151,7 @@ def test_a_socket_is_refused_found_lost_and_found_again(attach):
         server.listen()
         for _ in range(2):
             loop.data.clear()
-            loop.port.tend()
+            loop.port.check()
             with server.accept()[0] as far:
                 loop.until(lambda: loop.links[-1] is None)
                 loop.port.write(b"*X")
@@ -169,7 +169,7 @@ def test_a_url_that_is_slow_to_open_does_not_hold_the_loop(attach, monkeypatch):
     )
     others = set(threading.enumerate())
     loop = attach("loop://")
-    loop.port.tend()
+    loop.port.check()
     [thread] = set(threading.enumerate()) - others
     assert not loop.port.tried
     allowed.set()

@@ -10,9 +10,9 @@ from click.testing import CliRunner
 import sim
 from firmware_host.cli import tapis
 from firmware_host.config.examples import example
-from hardware.errors import BadInput
+from firmware_host.errors import BadInput
 from sim import Bench, Unmet
-from sim.bench import tape
+from sim.bench import recorder
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "bench.md").read_text(encoding="utf-8")
 
@@ -135,7 +135,7 @@ def test_a_clock_step_changes_only_the_labels(bench):
 
 @pytest.mark.parametrize("reel", [10_000, 40])
 def test_a_capture_replays_to_the_same_history(bench, tmp_path, monkeypatch, reel):
-    monkeypatch.setattr(tape, "REEL", reel)
+    monkeypatch.setattr(recorder, "REEL", reel)
     table = bench(seed=3)
     for upset in (table.restart, table.cut_power, lambda: table.give("correct", 0)) * 2:
         upset()

@@ -6,8 +6,8 @@ from random import Random
 
 import pytest
 
+from firmware_host.errors import BadInput
 from firmware_host.games.rules import CardRules, RouletteRules
-from hardware.errors import BadInput
 from hardware.lamps.apa102 import Apa102Settings
 from hardware.lamps.direct import DirectSettings
 from hardware.lamps.shift_register import ShiftRegisterSettings

@@ -11,7 +11,7 @@ from sim.bench.expectations import Expectation
 from sim.cli import tapis_sim
 from sim.scenarios.loading import LIBRARY, load_scenario
 from sim.scenarios.running import run_scenario
-from sim.scenarios.steps import Step
+from sim.scenarios.steps import ScenarioStep
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "scenarios.md").read_text(encoding="utf-8")
 HEAD = 'example = "roulette"\n'
@@ -37,7 +37,7 @@ def test_the_library(name):
 
 
 def test_the_manual_names_every_key_and_scenario():
-    keys = [*Step.__struct_encode_fields__, *Expectation.__struct_fields__, *LIBRARY]
+    keys = [*ScenarioStep.__struct_encode_fields__, *Expectation.__struct_fields__, *LIBRARY]
     assert [key for key in keys if not re.search(f"`{key}[` ]", MANUAL)] == []
 
 

@@ -7,8 +7,16 @@ import msgspec
 from firmware_host.config import parse_config
 from firmware_host.controller.core import Controller
 from firmware_host.controller.effects import Answer, Save, Show
-from firmware_host.controller.inputs import Clock, Disk, Order, ShoeBytes, Start, Tick, WheelBytes
-from firmware_host.controller.recall import with_history
+from firmware_host.controller.history import with_history
+from firmware_host.controller.inputs import (
+    Clock,
+    CommandInput,
+    Disk,
+    ShoeBytes,
+    Start,
+    Tick,
+    WheelBytes,
+)
 from firmware_host.controller.reporting import status_of
 from firmware_host.journal.entries import Checkpoint
 from tests.support import wire
@@ -110,7 +118,7 @@ class Core:
     def ask(self, command, value=None, **more):
         """The reply, or None if it has to wait for the disk."""
         self.replies.clear()
-        order = Order(t=self.t, command=command, value=value, ticket=1, **more)
+        order = CommandInput(t=self.t, command=command, value=value, ticket=1, **more)
         self.feed(with_history(order, self))
         return self.replies[-1] if self.replies else None
 

@@ -8,9 +8,9 @@ import threading
 import time
 from collections import Counter
 
+from firmware_host.errors import Problem
 from firmware_host.journal.reader import Reader
 from firmware_host.journal.verify import verify
-from hardware.errors import Problem
 from hardware.shoe.cards import PACK
 from tests.support import wire
 from tests.support.daemon import SHOE, WHEEL, RunningTable

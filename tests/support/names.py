@@ -34,7 +34,7 @@ from firmware_host.web.metrics import Figures
 from sim.bench.expectations import Expectation
 from sim.cli import tapis_sim
 from sim.scenarios.loading import LIBRARY, Written
-from sim.scenarios.steps import Step
+from sim.scenarios.steps import ScenarioStep
 from sim.soak.sitting import Tally
 from tests.support.core import Core
 
@@ -58,7 +58,7 @@ RECORDS = {
     "mqtt": Report,
     "presence": Presence,
     "scenario": Written,
-    "step": Step,
+    "step": ScenarioStep,
     "expect": Expectation,
     "soak": Tally,
 }

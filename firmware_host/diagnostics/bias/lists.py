@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 
-from hardware.errors import BadInput
-from hardware.spreadsheet import read_rows
+from firmware_host.errors import BadInput
+from firmware_host.spreadsheet import read_rows
 from hardware.wheel.pockets import WHEELS, Pocket
 
 LIMIT_BYTES = 16_000_000

@@ -17,9 +17,9 @@ from firmware_host.controller.capture import Header, controller_at, read_capture
 from firmware_host.controller.effects import Save
 from firmware_host.coup.record import Coup
 from firmware_host.diagnostics.bundle.format import Bundle
+from firmware_host.errors import BadInput
 from firmware_host.journal.entries import Entry, local_time, timestamp
 from firmware_host.journal.scratch import ScratchCoups
-from hardware.errors import BadInput
 
 
 class Difference(NamedTuple):
@@ -102,7 +102,7 @@ def _play(
             if isinstance(line, Header) == bool(controller):
                 raise BadInput(f"{name}: a recording has one header, on its first line.")
             if isinstance(line, Header):
-                controller, after = controller_at(line), line.memory.ledger.last_entry
+                controller, after = controller_at(line), line.memory.saves.last_entry
                 continue
             assert controller
             for effect in controller.handle(line):
@@ -113,7 +113,7 @@ def _play(
         found.notes.append(f"Not replayed from here on: {error}")
     if controller is None:
         return None
-    ledger = controller.memory.ledger
+    ledger = controller.memory.saves
     coups = {it.entry: it.coup for it in entries + ledger.unsaved if it.coup and it.entry > after}
     return Stretch(name, after, timestamp(latest), ledger.saved.entry, coups)
 

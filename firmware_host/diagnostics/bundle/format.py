@@ -12,8 +12,8 @@ import msgspec
 from msgspec import Struct
 
 from firmware_host.controller.capture import LONGEST_LINE
+from firmware_host.errors import BadInput
 from firmware_host.journal.entries import Entry
-from hardware.errors import BadInput
 
 FORMAT = 1
 SIGNATURE = b"PK"

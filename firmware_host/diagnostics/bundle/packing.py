@@ -30,9 +30,9 @@ from firmware_host.diagnostics.bundle.format import (
 from firmware_host.diagnostics.bundle.secrets import scrubbed
 from firmware_host.diagnostics.doctor import Report
 from firmware_host.diagnostics.doctor.machine import pi_model
+from firmware_host.errors import Problem
 from firmware_host.journal.entries import timestamp
 from firmware_host.journal.reader import Reader
-from hardware.errors import Problem
 
 LEAST_ENTRIES = 5000
 _LIBRARIES = ("click", "gpiozero", "lgpio", "msgspec", "pyserial", "transitions")
@@ -56,7 +56,7 @@ class Recording(NamedTuple):
         """The journal's last entry when it began."""
         with suppress(msgspec.MsgspecError, ValueError):
             header = msgspec.json.decode(self.file.readline(LONGEST_LINE), type=Header)
-            return header.memory.ledger.last_entry
+            return header.memory.saves.last_entry
         return None
 
 

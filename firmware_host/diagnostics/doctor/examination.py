@@ -8,7 +8,7 @@ from msgspec import Struct
 from firmware_host import __version__
 from firmware_host.config import Config
 from firmware_host.coup.faults import COUPS
-from firmware_host.diagnostics.approach import Running, approach
+from firmware_host.diagnostics.access import Running, access_table
 from firmware_host.diagnostics.doctor.finding import Finding, Part, Verdict, failure, reported
 from firmware_host.diagnostics.doctor.inputs import check_inputs
 from firmware_host.diagnostics.doctor.listening import USUAL_SECONDS, Listening
@@ -17,8 +17,8 @@ from firmware_host.diagnostics.doctor.outputs import ask_about_outputs, check_ou
 from firmware_host.diagnostics.doctor.ports import check_ports
 from firmware_host.diagnostics.doctor.storage import check_folder, check_journal
 from firmware_host.diagnostics.tap import open_tap
+from firmware_host.errors import Problem
 from firmware_host.journal.entries import timestamp
-from hardware.errors import Problem
 
 _BLAMED: dict[str, tuple[Part, Verdict]] = {
     **dict.fromkeys(COUPS, ("play", "warn")),
@@ -48,7 +48,7 @@ def examine(config: Config, seconds: float = USUAL_SECONDS) -> Report:
     checks = [Finding("configuration", "pass", f"{config.table.name}, {config.table.game}.")]
     running = None
     try:
-        with approach(config.state_dir) as running:
+        with access_table(config.state_dir) as running:
             checks += _check_table(config, running, seconds)
     except Problem as problem:
         barred = isinstance(problem.__cause__, PermissionError)

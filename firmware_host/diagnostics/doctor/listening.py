@@ -34,7 +34,7 @@ class Listening:
 
     def trouble(self, code: str) -> str | None:
         """The detail of a fault that stands."""
-        standing = self.mirror.memory.troubles.standing.get(code)
+        standing = self.mirror.memory.faults.standing.get(code)
         return standing[1].detail if standing else None
 
     def always_on(self, wire: InputPin) -> bool:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import closing
 
 from firmware_host.config import Config
-from firmware_host.diagnostics.approach import Running
+from firmware_host.diagnostics.access import Running
 from firmware_host.diagnostics.doctor.finding import Finding, failure, reported
-from hardware.errors import Problem
+from hardware.errors import DeviceError
 from hardware.lamps.direct import DirectSettings
 from hardware.lamps.drivers import AnyLamps
 from hardware.lamps.shift_register import ShiftRegister, ShiftRegisterSettings
@@ -43,8 +43,8 @@ def check_outputs(config: Config) -> Iterator[Finding]:
         with closing(PiBoard()) as board:
             yield _chip(board.label)
             spi = _check_spi(config.lamps, board)
-    except Problem as problem:
-        yield failure("gpio", problem)
+    except DeviceError as failed:
+        yield failure("gpio", failed)
         if config.lamps:
             yield Finding("lamps", "not-checked", "They need the GPIO chip.")
         return
@@ -67,8 +67,8 @@ def _check_spi(lamps: AnyLamps | None, board: PiBoard) -> Finding | None:
         return None
     try:
         board.spi(lamps.rate)
-    except Problem as problem:
-        return failure("spi", problem)
+    except DeviceError as failed:
+        return failure("spi", failed)
     return Finding("spi", "pass", f"{SPI_DEVICE} opens.")
 
 
@@ -85,8 +85,8 @@ def _check_lamps(settings: AnyLamps) -> Iterator[Finding]:
             if isinstance(settings, ShiftRegisterSettings) and board.label != "mock":
                 assert isinstance(lamps, ShiftRegister)
                 yield _check_chain(settings, lamps)
-    except Problem as problem:
-        yield failure("lamps", problem)
+    except DeviceError as failed:
+        yield failure("lamps", failed)
 
 
 def _check_chain(settings: ShiftRegisterSettings, lamps: ShiftRegister) -> Finding:

@@ -15,10 +15,10 @@ from firmware_host.config import Config
 from firmware_host.daemon.recorder import FOLDER_NAME
 from firmware_host.diagnostics.bias.wheels import assess_wheels
 from firmware_host.diagnostics.doctor.finding import Finding, Verdict, failure
+from firmware_host.errors import Problem
 from firmware_host.journal.format import FILE_NAME, NO_HASH, Damaged, chain
 from firmware_host.journal.reader import Reader
 from firmware_host.journal.verify import verify
-from hardware.errors import Problem
 
 LOW_MEGABYTES, LEAST_MEGABYTES = 250, 20
 SLOW_FSYNC, SLOWEST_FSYNC = 0.1, 0.5

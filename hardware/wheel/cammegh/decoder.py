@@ -6,7 +6,7 @@ from msgspec import Struct, field
 
 from hardware.decoder import Bookmark, Decoder
 from hardware.lines import Lines
-from hardware.readings import Launched, Mended, Poll, Reading, Trouble
+from hardware.readings import FaultCleared, FaultRaised, Launched, Poll, Reading
 from hardware.wheel.cammegh.protocol import BROKEN, POLL, BareLine, FaultLine, StatusLine, parse
 from hardware.wheel.cammegh.spin import Follower
 
@@ -48,8 +48,8 @@ class Cammegh(Decoder[Memory]):
             elif isinstance(line, BareLine):
                 memory.follower.witnesses.bare = line.pocket
             elif isinstance(line, FaultLine):
-                trouble = Trouble("wheel-fault", f"the wheel reports {line}")
-                readings.append(trouble if line.number else Mended(trouble.code))
+                fault = FaultRaised("wheel-fault", f"the wheel reports {line}")
+                readings.append(fault if line.number else FaultCleared(fault.code))
         return readings
 
     def _status(self, line: StatusLine, now: float) -> list[Reading]:
@@ -63,13 +63,13 @@ class Cammegh(Decoder[Memory]):
         broken = bool(line.warnings & BROKEN)
         if broken != memory.broken and before and broken == bool(before.warnings & BROKEN):
             memory.broken = broken
-            trouble = Trouble("wheel-sensor", "the wheel warns of its sensors, motor or encoder")
-            readings.append(trouble if broken else Mended(trouble.code))
+            fault = FaultRaised("wheel-sensor", "the wheel warns of its sensors, motor or encoder")
+            readings.append(fault if broken else FaultCleared(fault.code))
 
         readings += memory.follower.follow(line, now)
         if readings and Launched() in readings:
             # The wheel need not withdraw a fault, but if it plays on, the fault is over.
-            readings.append(Mended("wheel-fault"))
+            readings.append(FaultCleared("wheel-fault"))
         return readings
 
     def interrupt(self) -> None:
@@ -84,7 +84,7 @@ class Cammegh(Decoder[Memory]):
     def _listen_afresh(self) -> list[Reading]:
         memory = self.memory
         was_silent, memory.silent, memory.noise = memory.silent, False, False
-        return [Mended("wheel-silent"), Mended("wheel-garbled")] if was_silent else []
+        return [FaultCleared("wheel-silent"), FaultCleared("wheel-garbled")] if was_silent else []
 
     def deadline(self) -> float:
         silence = self._silence_due()
@@ -111,9 +111,9 @@ class Cammegh(Decoder[Memory]):
         if now >= self._silence_due():
             memory.silent = True
             if memory.noise:
-                readings.append(Trouble("wheel-garbled", f"no readable line for {SILENCE:g} s"))
+                readings.append(FaultRaised("wheel-garbled", f"no readable line for {SILENCE:g} s"))
             else:
-                readings.append(Trouble("wheel-silent", f"nothing heard for {SILENCE:g} s"))
+                readings.append(FaultRaised("wheel-silent", f"nothing heard for {SILENCE:g} s"))
         return readings
 
     def gauges(self) -> dict[str, float]:

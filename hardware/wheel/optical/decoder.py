@@ -17,7 +17,7 @@ from hardware.wheel.optical.track import EARLY, Track
 LATENESS = 0.02
 """Seconds to wait after a pulse, for the rest of it and for other pins' edges to arrive."""
 
-PATIENCE, STANDSTILL = 6.0, 2.5
+TIMEOUT, STANDSTILL = 6.0, 2.5
 """Turns to wait for a number, and turns' time without an index pulse that mean a stopped rotor."""
 
 QUICK_TURN, SLOW_TURN = 2.0, 7.0
@@ -160,7 +160,7 @@ class OpticalDecoder(Decoder[Memory]):
         turn = min(max(self.memory.period or SLOW_TURN, QUICK_TURN), SLOW_TURN)
         settled = spin.flight.last + SETTLING
         moved = max([settled, *(each[-1].end for each in self.memory.passes if each)])
-        return min(moved + STANDSTILL * turn, settled + PATIENCE * turn)
+        return min(moved + STANDSTILL * turn, settled + TIMEOUT * turn)
 
     def _vanished(self) -> list[Reading]:
         pin = self._settings.track.pin

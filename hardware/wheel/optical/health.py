@@ -2,7 +2,7 @@
 
 from msgspec import Struct, field
 
-from hardware.readings import Mended, Reading, Trouble
+from hardware.readings import FaultCleared, FaultRaised, Reading
 from hardware.wheel.optical.pulses import Line, Pulse, keep
 from hardware.wheel.optical.rotor import Coast, Passes, rough_period
 from hardware.wheel.optical.settings import OpticalSettings
@@ -49,7 +49,7 @@ class Health(Struct):
             if (pin, code) not in self.faults:
                 readings += [
                     *self.clear(pin, settings),
-                    Trouble(code, describe(pin, code, settings)),
+                    FaultRaised(code, describe(pin, code, settings)),
                 ]
                 self.faults.append((pin, code))
         return readings
@@ -63,7 +63,10 @@ class Health(Struct):
             return []
         self.faults.remove((pin, code))
         others = [other for other, fault in self.faults if fault == code]
-        return [Mended(code), *(Trouble(code, describe(p, code, settings)) for p in others[:1])]
+        return [
+            FaultCleared(code),
+            *(FaultRaised(code, describe(p, code, settings)) for p in others[:1]),
+        ]
 
     def magnet_passed(
         self, passes: Passes, lines: list[Line], settings: OpticalSettings

@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar
 from msgspec import Meta
 
 from hardware.decoder import Decoder
-from hardware.settings import InputPin, Settings
+from hardware.settings import DeviceSettings, InputPin
 
 Angle = Annotated[float, Meta(ge=-360, le=360)]
 
@@ -21,7 +21,7 @@ class Sensor(InputPin, frozen=True, kw_only=True):
     angle: Angle
 
 
-class OpticalSettings(Settings, frozen=True, kw_only=True, tag_field="driver", tag="optical"):
+class OpticalSettings(DeviceSettings, frozen=True, kw_only=True, tag_field="driver", tag="optical"):
     confirmed: ClassVar[bool] = True
     """A slipped magnet shifts every number with no sign, so a person checks each by default."""
 

@@ -1,7 +1,7 @@
 import pytest
 
 from firmware_host.games.rules import CardRules, Rules
-from tests.support.ledger import Ledger, coup
+from tests.support.written_journal import WrittenJournal, coup
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ def table(tmp_path):
         coup(24, wheel="new", **cards),
         coup(22, "9", wheel="new", source="manual", revision=2),
     ]
-    return Ledger(tmp_path, coups, more='serial = "new"')
+    return WrittenJournal(tmp_path, coups, more='serial = "new"')
 
 
 def test_the_journal_gives_the_fitted_wheels_spins_as_they_now_stand(table):
@@ -38,7 +38,7 @@ def test_only_the_wheel_asked_for_sets_the_exit_status(table):
 
 
 def test_a_table_that_has_not_played(tmp_path):
-    assert Ledger(tmp_path).json("bias")["verdict"] == "too-few-spins"
+    assert WrittenJournal(tmp_path).json("bias")["verdict"] == "too-few-spins"
 
 
 def test_a_list_needs_no_configuration(table, tmp_path):

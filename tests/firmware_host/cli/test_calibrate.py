@@ -11,14 +11,14 @@ from firmware_host.cli import tapis
 from firmware_host.diagnostics import tap
 from sim.rotor import Build, PlainWheel, Throw
 from tests.support.daemon import WHEEL, until
-from tests.support.patient import OPTICAL, Patient, ScriptedBoard, configured
+from tests.support.fake_table import OPTICAL, FakeTable, ScriptedBoard, configured
 
 # The real daemon, on pins that give their edges when a line is typed to it.
 DAEMON = """
 import json, pathlib, sys, threading
 from firmware_host.config import load_config
 from firmware_host.daemon.loop import run
-from tests.support.patient import ScriptedBoard
+from tests.support.fake_table import ScriptedBoard
 
 class Board(ScriptedBoard):
     def claimed(self, on_edge):
@@ -100,7 +100,7 @@ def test_bad_usage(tmp_path, wheel, arguments, message):
 
 
 def test_through_the_daemon_of_a_closed_table(tmp_path, pytestconfig):
-    with Patient(tmp_path, OPTICAL, pi=False) as table:
+    with FakeTable(tmp_path, OPTICAL, pi=False) as table:
         daemon = [sys.executable, "-c", DAEMON, table.config_path]
         table.process = subprocess.Popen(
             daemon, stdin=subprocess.PIPE, text=True, cwd=pytestconfig.rootpath

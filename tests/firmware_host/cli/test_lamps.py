@@ -6,18 +6,18 @@ from itertools import groupby
 import pytest
 
 from firmware_host.diagnostics.lighting import check_names, result_of
-from hardware.errors import BadInput
+from firmware_host.errors import BadInput
 from tests.support import wire
 from tests.support.daemon import SHOE, WHEEL, until
+from tests.support.fake_table import LAMPS, FakeTable, configured
 from tests.support.fakepi import needs_fakepi
-from tests.support.patient import LAMPS, Patient, configured
 
 DARK, SEVENTEEN = "0000", "000f"
 
 
 @pytest.fixture
 def table(tmp_path):
-    with Patient(tmp_path, WHEEL + LAMPS) as table:
+    with FakeTable(tmp_path, WHEEL + LAMPS) as table:
         yield table
 
 
@@ -76,7 +76,7 @@ def test_off_needs_nothing_but_the_lamps_own_settings(table):
 
 
 def test_off_with_no_lamps_is_no_failure(tmp_path):
-    with Patient(tmp_path, WHEEL, pi=False) as table:
+    with FakeTable(tmp_path, WHEEL, pi=False) as table:
         assert table.tapis("lamps", "off").returncode == 0
 
 

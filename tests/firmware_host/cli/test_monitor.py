@@ -5,8 +5,8 @@ from contextlib import contextmanager, suppress
 
 from tests.support import wire
 from tests.support.daemon import SHOE, WHEEL, until
+from tests.support.fake_table import BUTTONS, FakeTable
 from tests.support.fakepi import needs_fakepi
-from tests.support.patient import BUTTONS, Patient
 
 
 @contextmanager
@@ -28,7 +28,7 @@ def monitor(table):
 
 
 def test_beside_the_daemon_it_follows_play_and_names_no_burnt_card(tmp_path):
-    with Patient(tmp_path, SHOE, "trente-et-quarante", pi=False) as table:
+    with FakeTable(tmp_path, SHOE, "trente-et-quarante", pi=False) as table:
         table.start()
         with monitor(table) as says:
             table.give("burn", 1)
@@ -46,7 +46,7 @@ def test_beside_the_daemon_it_follows_play_and_names_no_burnt_card(tmp_path):
 
 @needs_fakepi
 def test_by_itself_it_shows_pins_and_gives_no_command(tmp_path):
-    with Patient(tmp_path, WHEEL + BUTTONS + "open = 4\n") as table, monitor(table) as says:
+    with FakeTable(tmp_path, WHEEL + BUTTONS + "open = 4\n") as table, monitor(table) as says:
         table.pi.drive(4, 0)
         says("open (GPIO 4) 0 ON")
         says("Pressed open")
@@ -57,7 +57,7 @@ def test_by_itself_it_shows_pins_and_gives_no_command(tmp_path):
 
 def test_on_a_terminal_raw_bytes_stay_text_and_it_ends_by_itself(tmp_path):
     screen, terminal = os.openpty()
-    with Patient(tmp_path, WHEEL, pi=False) as table:
+    with FakeTable(tmp_path, WHEEL, pi=False) as table:
         table.says["wheel"] = "[/bold]\x1b]0;title\x07\r\n"
         environment = {**os.environ, "TERM": "xterm", "COLUMNS": "100", "LINES": "16"}
         command = table.command("monitor", "--seconds", 0.5)

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.ledger import Ledger, coup
+from tests.support.written_journal import WrittenJournal, coup
 
 # The house has changed its zero rule since these coups were played.
 HOUSE = '[roulette]\nzero = "partage"\n[limits]\nminimum = 5\ncurrency = "francs"'
@@ -14,7 +14,7 @@ def table(tmp_path):
         coup(2, "0"),
         coup(3, "17", prison_before={"noir": 1, "rouge": 1}),
     ]
-    return Ledger(tmp_path, coups, more=HOUSE)
+    return WrittenJournal(tmp_path, coups, more=HOUSE)
 
 
 def fates(settlement):
@@ -51,7 +51,9 @@ def test_a_void_coup_leaves_the_stakes(table):
     ("game", "fate"), [("rouge-et-noir", "paid"), ("trente-et-quarante", "taken")]
 )
 def test_cards_can_be_tried_with_no_journal(tmp_path, game, fate):
-    assert fates(Ledger(tmp_path, game=game).json("pay", "--cards", DEALT, "couleur=10")) == [fate]
+    assert fates(
+        WrittenJournal(tmp_path, game=game).json("pay", "--cards", DEALT, "couleur=10")
+    ) == [fate]
 
 
 @pytest.mark.parametrize(
@@ -73,7 +75,7 @@ def test_a_refusal_prints_no_figures(table, words, status, message):
 
 
 def test_there_must_be_a_whole_coup(tmp_path):
-    table = Ledger(tmp_path, game="rouge-et-noir")
+    table = WrittenJournal(tmp_path, game="rouge-et-noir")
     assert "No coup has been played" in table.run("pay", "noir=5").stderr
     assert "1 left over" in table.run("pay", "--cards", DEALT + " 2S", "noir=5").stderr
     assert "rows of 10 and 0" in table.run("pay", "--cards", "KS", "noir=5").stderr

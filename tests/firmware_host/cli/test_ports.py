@@ -11,7 +11,7 @@ from firmware_host.config import parse_config
 from firmware_host.diagnostics import adapters
 from tests.support import wire
 from tests.support.daemon import WHEEL
-from tests.support.patient import Patient
+from tests.support.fake_table import FakeTable
 
 
 @pytest.fixture
@@ -30,7 +30,7 @@ def plugged(monkeypatch):
 
 @pytest.fixture
 def table(tmp_path, plugged):
-    with Patient(tmp_path, WHEEL, pi=False) as table:
+    with FakeTable(tmp_path, WHEEL, pi=False) as table:
         yield table
         assert table.sent(table.wheel) == table.sent(table.shoe) == b""
 

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from firmware_host.cli import tapis
 from firmware_host.web import staff
 from firmware_host.web.staff import read_roster
-from tests.support.ledger import Ledger
+from tests.support.written_journal import WrittenJournal
 
 PASSWORD = "rien ne va plus"
 
@@ -16,7 +16,7 @@ PASSWORD = "rien ne va plus"
 @pytest.fixture
 def run(tmp_path, monkeypatch):
     monkeypatch.setattr(staff, "_COST", 4)
-    config = str(Ledger(tmp_path).config)
+    config = str(WrittenJournal(tmp_path).config)
 
     def run(*words, password=PASSWORD):
         flags = ["--password-stdin"] if words[0] in ("add", "password") and password else []

@@ -2,7 +2,7 @@ import pytest
 
 from firmware_host.config import load_config
 from firmware_host.config.examples import EXAMPLES, example
-from hardware.errors import BadInput
+from firmware_host.errors import BadInput
 
 TABLE = '[table]\ngame = "roulette"\n'
 WHEEL = '[wheel]\ndriver = "cammegh"\nport = "/dev/wheel"\n'

@@ -6,7 +6,7 @@ import msgspec
 import pytest
 
 from firmware_host.diagnostics.calibration import as_toml, calibrate, check, frets, survey
-from hardware.errors import Problem
+from firmware_host.errors import Problem
 from hardware.readings import Number
 from hardware.wheel.optical.settings import OpticalSettings, Sensor
 from sim.rotor import Build, Noise, PlainWheel, Throw

@@ -3,10 +3,10 @@ from decimal import Decimal
 
 import pytest
 
+from firmware_host.errors import BadInput
 from firmware_host.games.bets import cloth, parse_bet, parse_stake, pay_table
 from firmware_host.games.limits import Limits
 from firmware_host.games.rules import CardRules, RouletteRules, Rules
-from hardware.errors import BadInput
 
 SINGLE = Rules(game="roulette", roulette=RouletteRules())
 DOUBLE = Rules(game="roulette", roulette=RouletteRules(pockets=38))

@@ -4,6 +4,7 @@ from decimal import Decimal
 import msgspec
 import pytest
 
+from firmware_host.errors import Problem
 from firmware_host.games import cards, roulette
 from firmware_host.games.bets import Stake, cloth, parse_stake
 from firmware_host.games.limits import Limits
@@ -11,7 +12,6 @@ from firmware_host.games.outcome import Outcome
 from firmware_host.games.payout import settle
 from firmware_host.games.prison import sentence
 from firmware_host.games.rules import CardRules, RouletteRules, Rules
-from hardware.errors import Problem
 
 LIMITS = Limits(minimum=Decimal(5), maximum=Decimal(1000), maxima={"plein": Decimal(50)})
 NO_LIMITS = Limits()

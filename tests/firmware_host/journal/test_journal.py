@@ -4,9 +4,9 @@ from hashlib import sha256
 
 import pytest
 
+from firmware_host.errors import Problem
 from firmware_host.journal.reader import Reader
 from firmware_host.journal.writer import Writer
-from hardware.errors import Problem
 
 
 @pytest.fixture

@@ -9,13 +9,13 @@ from firmware_host.journal.reader import PAGE
 from firmware_host.publisher.backlog import Backlog
 from firmware_host.publisher.cursor import SAVE_SECONDS, Cursor, Mark
 from firmware_host.publisher.messages import fault_news
-from tests.support.ledger import TIME, Ledger, coup
+from tests.support.written_journal import TIME, WrittenJournal, coup
 
 
 def write(folder, numbers):
     """A new journal with a coup for each. Those that begin alike have the same hashes that far."""
     (folder / FILE_NAME).unlink(missing_ok=True)
-    Ledger(folder, [coup(at, str(number)) for at, number in enumerate(numbers, start=1)])
+    WrittenJournal(folder, [coup(at, str(number)) for at, number in enumerate(numbers, start=1)])
 
 
 def start(folder):

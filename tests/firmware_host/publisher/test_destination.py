@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from firmware_host.config import parse_config
 from firmware_host.config.services import MqttSettings
+from firmware_host.errors import BadInput
 from firmware_host.publisher import destination as module
 from firmware_host.publisher.credentials import password, tls_context
 from firmware_host.publisher.destination import Destination, topic_level
-from hardware.errors import BadInput
 from tests.support.broker import certify
 
 

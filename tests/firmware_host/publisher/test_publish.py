@@ -13,7 +13,7 @@ import pytest
 from firmware_host.journal.format import FILE_NAME
 from tests.support.broker import Broker, certify
 from tests.support.daemon import TAPIS, WHEEL, RunningTable, until
-from tests.support.ledger import Ledger, coup
+from tests.support.written_journal import WrittenJournal, coup
 
 LEVELS = ("coups", "corrections", "faults")
 
@@ -42,7 +42,9 @@ def publish(tmp_path):
 
 
 def stopped_table(folder, settings, coups=3):
-    return Ledger(folder, [coup(at, "17") for at in range(1, coups + 1)], more=settings).config
+    return WrittenJournal(
+        folder, [coup(at, "17") for at in range(1, coups + 1)], more=settings
+    ).config
 
 
 def play(table, number):

@@ -1,7 +1,7 @@
 from firmware_host.games.limits import Limits
 from firmware_host.games.rules import CardRules, Rules
 from firmware_host.web.board import board_of
-from tests.support.ledger import coup
+from tests.support.written_journal import coup
 
 ROULETTE = coup(1, "0").rules
 CARDS = Rules(game="trente-et-quarante", cards=CardRules())

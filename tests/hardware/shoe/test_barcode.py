@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from firmware_host.config import parse_config
 from hardware.readings import Drawn
 from hardware.shoe.barcode import BarcodeSettings
 from hardware.shoe.drivers import AnyShoe
@@ -92,7 +93,13 @@ def test_scans_are_counted():
 
 def test_a_table_replaces_the_studio_codes_and_outlives_its_file(tmp_path):
     (tmp_path / "tags.csv").write_text("code,card\n00aB,10♥\n", encoding="utf-8")
-    settings = BarcodeSettings(port="loop://", codes="tags.csv").resolved(tmp_path)
+    settings = parse_config(
+        {
+            "table": {"game": "rouge-et-noir"},
+            "shoe": {"driver": "barcode", "port": "loop://", "codes": "tags.csv"},
+        },
+        tmp_path,
+    ).shoe
     (tmp_path / "tags.csv").unlink()
     decoder = msgspec.json.decode(msgspec.json.encode(settings), type=AnyShoe).decoder()
     assert decoder.feed(b"00Ab\r3020\r", 0) == [Drawn("TH"), Drawn(None)]

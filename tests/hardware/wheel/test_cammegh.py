@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from hardware.decoder import Bookmark
 from hardware.readings import (
     Disputed,
+    FaultCleared,
+    FaultRaised,
     Launched,
-    Mended,
     MovedOn,
     NoNumber,
     NoSpin,
@@ -18,7 +19,6 @@ from hardware.readings import (
     Poll,
     Remark,
     Slowing,
-    Trouble,
 )
 from hardware.wheel.cammegh.decoder import Cammegh
 from hardware.wheel.cammegh.protocol import BareLine, FaultLine, ReplyLine, StatusLine, parse
@@ -40,7 +40,7 @@ def hear(*heard, pockets=37, bookmark=None):
             readings += wheel.expire(max(wheel.deadline(), 0))
         if isinstance(item, str):
             readings += wheel.feed(item.encode("latin-1"), now)
-    return [reading for reading in readings if reading != Mended("wheel-fault")]
+    return [reading for reading in readings if reading != FaultCleared("wheel-fault")]
 
 
 def of_kind(readings, *kinds):
@@ -205,7 +205,7 @@ def test_silence_and_noise_are_told_apart_and_clear_themselves():
     assert hear(line(2), 2.9) == []
     assert [it.code for it in hear(line(2), 3.0)] == ["wheel-silent"]
     assert [it.code for it in hear(*["\xfe\x80\r"] * 7)] == ["wheel-garbled"]
-    assert Mended("wheel-silent") in hear(SILENCE, line(2))
+    assert FaultCleared("wheel-silent") in hear(SILENCE, line(2))
 
 
 def test_the_wheels_own_faults_begin_and_end():
@@ -213,12 +213,12 @@ def test_the_wheels_own_faults_begin_and_end():
     assert hear(line(2), broken, line(2)) == []
     readings = hear(broken, broken, line(2), broken, line(2), line(2))
     assert [(type(it), it.code) for it in readings] == [
-        (Trouble, "wheel-sensor"),
-        (Mended, "wheel-sensor"),
+        (FaultRaised, "wheel-sensor"),
+        (FaultCleared, "wheel-sensor"),
     ]
     wheel = Cammegh(37)
     assert "sensor 2 blind" in wheel.feed(b"*F 22\r\n", 0)[0].detail
-    assert wheel.feed(b"*F 0\r\n", 0) == [Mended("wheel-fault")]
+    assert wheel.feed(b"*F 0\r\n", 0) == [FaultCleared("wheel-fault")]
 
 
 def test_a_fragment_does_not_outlive_its_port():
@@ -291,7 +291,9 @@ def test_a_result_that_came_while_the_port_was_out_is_proposed():
 
 
 def test_a_launch_ends_the_wheels_own_fault():
-    assert Mended("wheel-fault") in Cammegh(37).feed("".join(["*F 5\r", *launch()]).encode(), 0)
+    assert FaultCleared("wheel-fault") in Cammegh(37).feed(
+        "".join(["*F 5\r", *launch()]).encode(), 0
+    )
 
 
 def test_the_gauges_count_lines_and_forget_a_silent_wheel():
@@ -299,7 +301,7 @@ def test_the_gauges_count_lines_and_forget_a_silent_wheel():
     wheel.feed(f"{line(2, warnings=8)}junk\r*u OK\r".encode(), 0)
     assert wheel.gauges() == {"lines": 2, "errors": 1, "rpm": 17, "state": 2, "warnings": 8}
     said = [[type(it) for it in wheel.expire(now)] for now in (2.5, 3, 3.4)]
-    assert said == [[Poll], [Trouble], [Poll]]
+    assert said == [[Poll], [FaultRaised], [Poll]]
     assert wheel.gauges() == {"lines": 2, "errors": 1}
 
 

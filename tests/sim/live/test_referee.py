@@ -2,7 +2,7 @@ import pytest
 from msgspec.structs import replace
 
 from firmware_host.coup.record import Coup
-from hardware.errors import Problem
+from firmware_host.errors import Problem
 from sim.live.referee import Referee
 from sim.live.setup import example_table
 

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from firmware_host.config import parse_config
 from firmware_host.config.examples import EXAMPLES, example
-from hardware.errors import BadInput
+from firmware_host.errors import BadInput
 from sim.live.setup import install, with_game
 
 

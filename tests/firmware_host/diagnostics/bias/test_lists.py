@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from firmware_host.diagnostics.bias.lists import LIMIT_BYTES, read_list
-from hardware.errors import BadInput
+from firmware_host.errors import BadInput
 
 NUMBERS = ["17", "4", "0", "32", "17", "9", "36", "21"]
 

@@ -13,7 +13,7 @@ from firmware_host.diagnostics.bundle.secrets import scrubbed
 from firmware_host.journal.reader import Reader
 from tests.support import wire
 from tests.support.daemon import SHOE, WHEEL, RunningTable, until
-from tests.support.patient import configured
+from tests.support.fake_table import configured
 
 SECRET = "hunter2"
 MORE = f"""

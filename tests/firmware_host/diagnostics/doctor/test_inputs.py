@@ -6,7 +6,7 @@ import pytest
 
 from firmware_host.diagnostics import tap
 from sim.rotor import Build, Noise, PlainWheel, Throw
-from tests.support.patient import (
+from tests.support.fake_table import (
     BUTTONS,
     OPTICAL,
     ScriptedBoard,

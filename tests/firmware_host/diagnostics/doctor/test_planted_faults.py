@@ -11,16 +11,23 @@ import pytest
 
 from tests.support import wire
 from tests.support.daemon import until
+from tests.support.fake_table import (
+    ALARM,
+    IDLE,
+    TEMPERATURE,
+    FakeTable,
+    assert_named,
+    write_journal,
+)
 from tests.support.fakepi import needs_fakepi
-from tests.support.ledger import coup
-from tests.support.patient import ALARM, IDLE, TEMPERATURE, Patient, assert_named, write_journal
+from tests.support.written_journal import coup
 
 pytestmark = needs_fakepi
 
 
 @pytest.fixture
 def table(tmp_path):
-    with Patient(tmp_path) as table:
+    with FakeTable(tmp_path) as table:
         yield table
 
 
@@ -61,7 +68,7 @@ def test_a_healthy_table_in_play_is_only_asked(table):
 
 
 def test_no_spi_on_a_hot_and_hungry_pi(tmp_path):
-    with Patient(tmp_path, spi=False) as table:
+    with FakeTable(tmp_path, spi=False) as table:
         table.pi.write(ALARM, 1)
         table.pi.write(TEMPERATURE, 86_200)
         table.pi.write("free-megabytes", 5)

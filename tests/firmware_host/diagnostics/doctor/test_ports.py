@@ -7,14 +7,14 @@ import pytest
 
 from tests.support import wire
 from tests.support.daemon import SHOE, WHEEL
-from tests.support.patient import IDLE, NOISE, Patient, assert_named, examined
+from tests.support.fake_table import IDLE, NOISE, FakeTable, assert_named, examined
 
 PORTS = ("wheel", "shoe")
 
 
 @pytest.fixture
 def table(tmp_path):
-    with Patient(tmp_path, WHEEL + SHOE, pi=False) as table:
+    with FakeTable(tmp_path, WHEEL + SHOE, pi=False) as table:
         yield table
         assert not any(table.sent(it) for it in (table.wheel, table.shoe) if it.ends)
 
@@ -62,6 +62,6 @@ def test_a_port_that_another_program_reads_without_the_lock(table):
 
 
 def test_only_a_configured_poll_is_sent(tmp_path):
-    with Patient(tmp_path, WHEEL + "poll_ms = 100\n", pi=False) as table:
+    with FakeTable(tmp_path, WHEEL + "poll_ms = 100\n", pi=False) as table:
         assert_named(examined(table.config, *PORTS), {})
         assert set(table.sent(table.wheel).splitlines()) == {b"*X"}

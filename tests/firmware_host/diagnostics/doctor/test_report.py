@@ -7,14 +7,14 @@ from click.testing import CliRunner
 
 from firmware_host.cli import tapis
 from firmware_host.daemon.folder import own_folder
-from firmware_host.diagnostics import approach
+from firmware_host.diagnostics import access
 from firmware_host.diagnostics.doctor import storage
 from firmware_host.diagnostics.doctor.finding import Finding, failure
 from firmware_host.diagnostics.doctor.machine import pi_model
 from hardware.wheel.pockets import WHEELS
 from tests.support.daemon import SHOE, WHEEL
-from tests.support.ledger import coup
-from tests.support.patient import Patient, assert_named, configured, examined, write_journal
+from tests.support.fake_table import FakeTable, assert_named, configured, examined, write_journal
+from tests.support.written_journal import coup
 
 
 def doctor(path, *more):
@@ -24,7 +24,7 @@ def doctor(path, *more):
 
 @pytest.mark.skipif(bool(pi_model()), reason="this is a Pi")
 def test_a_table_with_no_pins_needs_no_pi(tmp_path):
-    with Patient(tmp_path, WHEEL, pi=False) as table:
+    with FakeTable(tmp_path, WHEEL, pi=False) as table:
         (line,) = doctor(table.config_path, "--json").stdout.splitlines()
     found = {check["part"]: check["status"] for check in json.loads(line)["checks"]}
     assert (found["pi"], found["gpio"], found["journal"]) == ("not-checked", "not-checked", "pass")
@@ -48,7 +48,7 @@ def test_a_broken_configuration_exits_2(tmp_path):
 
 
 def test_hardware_is_left_alone_while_something_else_holds_the_folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(approach, "STARTING_SECONDS", 0)
+    monkeypatch.setattr(access, "STARTING_SECONDS", 0)
     config = configured(tmp_path, WHEEL + SHOE)
     with own_folder(config.state_dir):
         report = examined(config, "service", "wheel", "shoe")

@@ -8,7 +8,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hardware.readings import Disputed, Launched, Mended, NoNumber, NoSpin, Number, Slowing, Trouble
+from hardware.readings import (
+    Disputed,
+    FaultCleared,
+    FaultRaised,
+    Launched,
+    NoNumber,
+    NoSpin,
+    Number,
+    Slowing,
+)
 from hardware.wheel.pockets import WHEELS
 from sim.rotor import Build, Noise, PlainWheel, Throw
 from tests.support.optical import TRACK_PIN, hear, optical, verdict
@@ -82,13 +91,13 @@ def test_a_rotor_braked_by_hand_never_gives_a_wrong_number():
 def test_a_failed_sensor_is_named_and_mends_by_itself(fault, pin, name):
     table, code = Table(frets=0), f"sensor-{fault}"
     heard = table.play(**{fault: (pin,)})
-    [trouble] = [each for each in heard if isinstance(each, Trouble)]
-    assert trouble.code == code
-    assert name in trouble.detail
-    assert f"pin {pin} " in trouble.detail
-    assert heard[-1] == NoNumber(code, trouble.detail)
+    [fault] = [each for each in heard if isinstance(each, FaultRaised)]
+    assert fault.code == code
+    assert name in fault.detail
+    assert f"pin {pin} " in fault.detail
+    assert heard[-1] == NoNumber(code, fault.detail)
     heard = table.play()
-    assert (heard.count(Mended(code)), heard[-1]) == (1, Number("17"))
+    assert (heard.count(FaultCleared(code)), heard[-1]) == (1, Number("17"))
 
 
 def test_two_dead_switches_are_not_taken_for_a_stopped_rotor():
@@ -98,18 +107,18 @@ def test_two_dead_switches_are_not_taken_for_a_stopped_rotor():
 def test_a_fault_stands_until_the_last_such_sensor_mends():
     table = Table()
     table.turn("17", stuck=(13, 19))
-    mended, trouble = table.turn("17", stuck=(19,))
-    assert (mended, trouble.code) == (Mended("sensor-stuck"), "sensor-stuck")
-    assert "pin 19" in trouble.detail
+    mended, fault = table.turn("17", stuck=(19,))
+    assert (mended, fault.code) == (FaultCleared("sensor-stuck"), "sensor-stuck")
+    assert "pin 19" in fault.detail
 
 
 @pytest.mark.parametrize("fault", ["dead", "stuck"])
 def test_a_failed_track_sensor_is_named_although_no_spin_begins(fault):
     table = Table()
-    [trouble] = chain(*(table.play(rpm=25, **{fault: (TRACK_PIN,)}) for _ in range(3)))
-    assert trouble.code == f"sensor-{fault}"
-    assert "track sensor on pin 16" in trouble.detail
-    assert table.play() == [Mended(trouble.code), Launched(), Slowing(), Number("17")]
+    [fault] = chain(*(table.play(rpm=25, **{fault: (TRACK_PIN,)}) for _ in range(3)))
+    assert fault.code == f"sensor-{fault}"
+    assert "track sensor on pin 16" in fault.detail
+    assert table.play() == [FaultCleared(fault.code), Launched(), Slowing(), Number("17")]
 
 
 def test_turning_the_rotor_and_checking_a_ball_by_hand_are_no_fault():

@@ -1,7 +1,7 @@
 import pytest
 
-from hardware.errors import BadInput
-from hardware.shoe.codes import LIMIT_BYTES, read_codes
+from firmware_host.config.codes import LIMIT_BYTES, read_codes
+from firmware_host.errors import BadInput
 
 
 @pytest.fixture

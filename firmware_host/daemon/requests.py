@@ -10,27 +10,27 @@ import msgspec
 from firmware_host.controller.capture import encode_line, header_of
 from firmware_host.controller.core import Controller
 from firmware_host.controller.effects import Answer
-from firmware_host.controller.inputs import Input, Order
-from firmware_host.controller.recall import with_history
+from firmware_host.controller.history import with_history
+from firmware_host.controller.inputs import CommandInput, Input
 from firmware_host.controller.status import Status
 from firmware_host.coup.commands import Command, Reply
-from firmware_host.daemon.panel import Panel
-from firmware_host.daemon.protocol import AskStatus, Give, Light, Listen, Request, Watch
+from firmware_host.daemon.lamp_output import LampOutput
+from firmware_host.daemon.protocol import AskStatus, Light, Listen, Request, SendCommand, Watch
 from firmware_host.daemon.server import Client, Server
+from firmware_host.errors import Problem
 from firmware_host.journal.reader import Reader
-from hardware.errors import Problem
 
 
-class Desk:
+class RequestHandler:
     def __init__(
         self,
         controller: Controller,
         selector: BaseSelector,
-        panel: Panel,
+        lamps: LampOutput,
         feed: Callable[[Input], None],
         status: Callable[[], Status],
     ) -> None:
-        self._controller, self._panel, self._feed, self._status = controller, panel, feed, status
+        self._controller, self._lamps, self._feed, self._status = controller, lamps, feed, status
         self.server = Server(controller.config.state_dir, selector, self._serve, self._hang_up)
         self._tickets = count(1)
         self._waiting: dict[int, Client] = {}
@@ -60,7 +60,7 @@ class Desk:
                     client.answer(self._status())
                 case Listen():
                     client.send(encode_line(header_of(self._controller)))
-                case Give():
+                case SendCommand():
                     self._give(client, request.command)
                 case Light():
                     self._light(client, request.outputs)
@@ -69,7 +69,7 @@ class Desk:
 
     def _give(self, client: Client, command: Command) -> None:
         ticket = next(self._tickets)
-        order = Order.of(command, monotonic(), ticket)
+        order = CommandInput.of(command, monotonic(), ticket)
         if order.command == "correct":
             with Reader(self._controller.config.state_dir) as journal:
                 order = with_history(order, journal)
@@ -85,10 +85,10 @@ class Desk:
         if self._tester not in (None, client):
             raise Problem("Someone else is testing the lamps. Wait until they have done.")
         self._tester = client
-        self._panel.test(outputs)
+        self._lamps.test(outputs)
         client.answer(Reply(True, "Lit."))
 
     def _hang_up(self, client: Client) -> None:
         if client is self._tester:
             self._tester = None
-            self._panel.test(None)
+            self._lamps.test(None)

@@ -42,7 +42,7 @@ TEMPERATURE = "sys/class/thermal/thermal_zone0/temp"
 ALARM = "sys/class/hwmon/hwmon1/in0_lcrit_alarm"
 
 
-class Patient(RunningTable):
+class FakeTable(RunningTable):
     """The daemon is stopped until `start`. Each cable repeats what `says` has for it."""
 
     def __init__(

@@ -55,7 +55,7 @@ def outcome(view: View, closed: Sequence[Coup]) -> str:
     return " ".join(said)
 
 
-def misfit(command: Command, view: View, fitting: Sequence[str]) -> str:
+def refusal(command: Command, view: View, fitting: Sequence[str]) -> str:
     because = "".join(f" ({fault.code}: {fault.detail})" for fault in view.coup_faults())
     if view.awaits_disk:
         because = " (the result is not yet recorded)"

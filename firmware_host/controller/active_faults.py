@@ -12,7 +12,7 @@ REMARKS_A_MINUTE = 10
 _FOLLOWS_FROM = {"wheel-silent": "wheel-port", "wheel-garbled": "wheel-port"}
 
 
-class Troubles(Struct):
+class ActiveFaults(Struct):
     standing: dict[str, tuple[str, Fault]] = {}
     """By code, each with the part that it came from."""
 

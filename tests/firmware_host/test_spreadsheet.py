@@ -1,7 +1,7 @@
 import pytest
 
-from hardware.errors import BadInput
-from hardware.spreadsheet import read_rows
+from firmware_host.errors import BadInput
+from firmware_host.spreadsheet import read_rows
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from hardware.errors import Problem
+from hardware.errors import DeviceError
 from hardware.lamps.driver import Lamps
 
 
-class Panel:
+class LampOutput:
     """Calls `on_link` when the lamps fail, with the reason, and with None when they are back."""
 
     def __init__(self, lamps: Lamps | None, on_link: Callable[[str | None], None]) -> None:
@@ -31,8 +31,8 @@ class Panel:
         error = None
         try:
             self._lamps.show(self._lit) if self._test is None else self._lamps.light(self._test)
-        except Problem as problem:
-            error = str(problem)
+        except DeviceError as failed:
+            error = str(failed)
         if error != self._error:
             self._error = error
             self._on_link(error)
@@ -40,11 +40,11 @@ class Panel:
     def beat(self) -> None:
         # Lamps that cannot be driven may be showing something old: let the monostable cut them.
         if self._lamps and self._error is None:
-            with suppress(Problem):
+            with suppress(DeviceError):
                 self._lamps.beat()
 
     def close(self) -> None:
         lamps, self._lamps = self._lamps, None
         if lamps:
-            with suppress(Problem):
+            with suppress(DeviceError):
                 lamps.close()

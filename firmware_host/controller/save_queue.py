@@ -11,7 +11,7 @@ RETRY_SECONDS = 1.0
 HUNG_SECONDS = 10.0
 
 
-class Ledger(Struct):
+class SaveQueue(Struct):
     saved: Checkpoint
     saving: Checkpoint | None = None
     unsaved: list[Entry] = []

@@ -5,7 +5,7 @@ import io
 import re
 from pathlib import Path
 
-from hardware.errors import BadInput
+from firmware_host.errors import BadInput
 
 # In order of preference, since a comma is the likeliest to be part of a cell.
 _SEPARATORS = "\t;,"

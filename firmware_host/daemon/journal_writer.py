@@ -8,13 +8,13 @@ from queue import SimpleQueue
 from threading import Thread
 
 from firmware_host.controller.effects import Save
+from firmware_host.errors import Problem
 from firmware_host.journal.entries import Checkpoint
 from firmware_host.journal.format import LOG_NAME
 from firmware_host.journal.reader import Reader
 from firmware_host.journal.writer import Writer
-from hardware.errors import Problem
 
-PATIENCE = 10.0
+TIMEOUT = 10.0
 
 
 def recover(folder: Path) -> Checkpoint | None:
@@ -26,7 +26,7 @@ def recover(folder: Path) -> Checkpoint | None:
         return journal.checkpoint()
 
 
-class Scribe:
+class JournalWriter:
     """Calls `report` on its own thread after each save: with None, or with why it failed."""
 
     def __init__(self, folder: Path, report: Callable[[str | None], None]) -> None:
@@ -39,7 +39,7 @@ class Scribe:
 
     def close(self) -> None:
         self._saves.put(None)
-        self._thread.join(PATIENCE)
+        self._thread.join(TIMEOUT)
 
     def _work(self, writer: Writer, report: Callable[[str | None], None]) -> None:
         while save := self._saves.get():

@@ -27,7 +27,7 @@ def coup(coup, number=None, **fields):
     return Coup(coup=coup, number=number, **blank, **usual | fields).judged()
 
 
-class Ledger:
+class WrittenJournal:
     """`more` is TOML that follows the wheel's port."""
 
     def __init__(self, folder, coups=(), *, game="roulette", more=""):

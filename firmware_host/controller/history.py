@@ -6,7 +6,7 @@ from typing import Protocol
 
 from msgspec.structs import replace
 
-from firmware_host.controller.inputs import Order
+from firmware_host.controller.inputs import CommandInput
 from firmware_host.coup.corrections import REACH
 from firmware_host.coup.record import Coup
 
@@ -17,7 +17,7 @@ class Past(Protocol):
     def coups(self, first: int = 1) -> Iterator[Coup]: ...
 
 
-def with_history(order: Order, past: Past) -> Order:
+def with_history(order: CommandInput, past: Past) -> CommandInput:
     if order.command != "correct":
         return order
     first = order.coup or past.last_coup() or 1

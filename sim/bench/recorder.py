@@ -11,7 +11,7 @@ REEL = 10_000
 """Inputs. The reel in use is kept, and at least this many from before it."""
 
 
-class Tape:
+class Recorder:
     def __init__(self) -> None:
         self.largest_state = 0
         """In bytes, the most that a controller has had to remember at the start of a reel."""

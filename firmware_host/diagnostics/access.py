@@ -13,13 +13,13 @@ from firmware_host.controller.status import Status
 from firmware_host.daemon.client import Connection, NotRunning
 from firmware_host.daemon.folder import InUse, own_folder
 from firmware_host.daemon.protocol import AskStatus, Listen
+from firmware_host.errors import Problem
 from firmware_host.games.rules import Game
 from firmware_host.journal.reader import Reader
-from hardware.errors import Problem
 
 HUNG = 'The table is running, but does not answer. Read "journalctl -u tapis", and restart it.'
 
-PATIENCE = 5.0
+TIMEOUT = 5.0
 STARTING_SECONDS = 2.0
 """A daemon takes the folder's lock a moment before it opens its socket."""
 
@@ -32,7 +32,7 @@ class Running(Struct, frozen=True):
 
 def find_daemon(folder: Path) -> Running | None:
     try:
-        with Connection(folder, PATIENCE) as table:
+        with Connection(folder, TIMEOUT) as table:
             table.ask(AskStatus())
             status = table.answer(Status)
             table.ask(Listen())
@@ -46,7 +46,7 @@ def find_daemon(folder: Path) -> Running | None:
 
 
 @contextmanager
-def approach(folder: Path) -> Iterator[Running | None]:
+def access_table(folder: Path) -> Iterator[Running | None]:
     """Yield the daemon, or None if the ports and pins are the caller's until it is done."""
     until = monotonic() + STARTING_SECONDS
     with ExitStack() as lock:
