@@ -1,7 +1,7 @@
 """Reads a configuration, and checks what no single setting can check for itself."""
 
 import os
-import tomllib
+import re
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,27 +13,20 @@ from firmware_host.config.mistakes import explain, nearest
 from firmware_host.config.schema import Config, device_for
 from firmware_host.errors import BadInput
 from firmware_host.games.lamps import ALL_LAMPS, lamps_of
+from firmware_host.toml_file import read_toml
 
-LARGEST_FILE = 1 << 20
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 Section = TypeVar("Section", bound=msgspec.Struct)
 
 
 def load_config(path: Path) -> Config:
     try:
-        with path.open("rb") as file:
-            text = file.read(LARGEST_FILE + 1)
-        if len(text) > LARGEST_FILE:
-            raise BadInput("it is over 1 MiB, so it is no configuration. Check the file's name.")
-        return parse_config(tomllib.loads(text.decode("utf-8-sig")), path.absolute().parent)
+        return parse_config(read_toml(path), path.absolute().parent)
     except FileNotFoundError:
         why = 'there is no such file. Name yours with -c, or write one with "tapis init".'
     except OSError as error:
         why = f"it cannot be read ({error.strerror}). Check its name and permissions."
-    except UnicodeDecodeError:
-        why = "it is not UTF-8 text. Save it again as UTF-8."
-    except tomllib.TOMLDecodeError as error:
-        why = f"{error}. It must be TOML: text goes in quotes, and each setting has its own line."
     except BadInput as error:
         why = str(error)
     raise BadInput(f"{path}: {why}")
@@ -42,6 +35,8 @@ def load_config(path: Path) -> Config:
 def parse_config(settings: dict[str, Any], folder: Path) -> Config:
     """Check settings that are laid out as in the file. Relative paths start at `folder`."""
     config = _convert(settings)
+    _check_plain("[table] name", config.table.name)
+    _check_plain("[wheel] serial", config.wheel.serial if config.wheel else None)
     _check_device(config)
     # Converted again, so that each driver checks the lists that have been filled in.
     config = _convert(msgspec.to_builtins(_anchor(_fill_outputs(config), folder)))
@@ -55,6 +50,15 @@ def _convert(settings: dict[str, Any]) -> Config:
         return msgspec.convert(settings, Config)
     except msgspec.ValidationError as error:
         raise BadInput(explain(error, settings, Config)) from None
+
+
+def _check_plain(setting: str, text: str | None) -> None:
+    """Names and paths are printed and logged, where such a character could forge a line."""
+    if found := _CONTROL.search(text or ""):
+        raise BadInput(
+            f"{setting} has a control character in it, {found[0]!r}. "
+            "Remove it. A backslash is written twice."
+        )
 
 
 def _check_device(config: Config) -> None:
@@ -114,8 +118,7 @@ def _anchor_paths(section: Section, folder: Path) -> Section:
         and (name.endswith(("_dir", "_file")) or (name == "port" and "://" not in value))
     }
     for name, path in paths.items():
-        if "\0" in path:
-            raise BadInput(f"{name} has a NUL in it, which no path may have. Remove it.")
+        _check_plain(name, path)
     return replace(section, **paths)
 
 

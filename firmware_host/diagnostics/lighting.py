@@ -1,13 +1,11 @@
 """The lamp test: which outputs to light, and lighting them with or without a daemon."""
 
-import tomllib
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from firmware_host.config import Config, parse_config
-from firmware_host.config.loading import LARGEST_FILE
 from firmware_host.config.mistakes import nearest
 from firmware_host.coup.commands import Reply
 from firmware_host.daemon.client import Connection, NotRunning
@@ -18,6 +16,7 @@ from firmware_host.games import cards, roulette
 from firmware_host.games.lamps import prison_lamp
 from firmware_host.games.notation import parse_pocket
 from firmware_host.games.outcome import Outcome
+from firmware_host.toml_file import read_toml
 from hardware.lamps.drivers import AnyLamps
 from hardware.pi import PiBoard
 
@@ -82,8 +81,8 @@ def daemons_lamps(folder: Path) -> Iterator[Lighter]:
 
 def salvage(path: Path) -> Config | None:
     """Enough of a broken configuration to put the lamps out, if [lamps] itself is sound."""
-    with suppress(OSError, ValueError, BadInput), path.open("rb") as file:
-        settings = tomllib.loads(file.read(LARGEST_FILE).decode("utf-8-sig"))
+    with suppress(OSError, BadInput):
+        settings = read_toml(path)
         table = _only(settings.get("table"), "game", "state_dir")
         wheel = table.get("game") == "roulette"
         device, driver = ("wheel", "cammegh") if wheel else ("shoe", "barcode")

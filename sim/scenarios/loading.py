@@ -1,6 +1,5 @@
 """Reads a scenario, and finds every mistake in it that can be found before it runs."""
 
-import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,10 +8,10 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from firmware_host.config import Config
-from firmware_host.config.loading import LARGEST_FILE
 from firmware_host.config.mistakes import nearest
 from firmware_host.config.schema import device_for
 from firmware_host.errors import BadInput
+from firmware_host.toml_file import read_toml
 from sim.bench import parts
 from sim.bench.tables import configure, converted, settings_of
 from sim.scenarios.steps import ScenarioStep, check_step, parse_step
@@ -98,18 +97,7 @@ def _located(place: str) -> Iterator[None]:
 
 
 def _read(path: Path) -> Written:
-    with path.open("rb") as file:
-        data = file.read(LARGEST_FILE + 1)
-    if len(data) > LARGEST_FILE:
-        raise BadInput("it is over 1 MiB, the limit for a scenario. Split it.")
-    try:
-        settings = tomllib.loads(data.decode("utf-8-sig"))
-    except UnicodeDecodeError:
-        raise BadInput("it is not UTF-8 text. Save it again as UTF-8.") from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise BadInput(
-            f"{error}. It must be TOML, with each step on one line and a comma after it."
-        ) from None
+    settings = read_toml(path)
     if "steps" not in settings and "step" not in settings:
         raise BadInput('it has no "steps". Put them above any [config] heading.')
     return converted(settings, Written, "scenario")
