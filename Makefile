@@ -1,11 +1,12 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+BIOME := npx --yes @biomejs/biome@2.6.11
 
 # The tests start hundreds of processes, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint docs bench
+.PHONY: demo test lint format docs bench
 
 demo: $(VENV)/.has-tapis
 	$(BIN)/tapis-sim demo
@@ -18,6 +19,11 @@ lint: $(VENV)/.has-test $(VENV)/.has-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIOME) ci --error-on-warnings
+
+format: $(VENV)/.has-lint
+	$(BIN)/ruff format .
+	$(BIOME) check --write
 
 docs: $(VENV)/.has-test
 	$(BIN)/python -m tests.support.pages

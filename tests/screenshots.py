@@ -15,7 +15,7 @@ from hardware.shoe.cards import PACK
 from tests.support import wire
 from tests.support.browser import TABLET, Billboard, Console, Wheel, chromium, deal
 from tests.support.daemon import SHOE, WHEEL, RunningTable, until
-from tests.support.web import RunningWeb, hire
+from tests.support.web import RunningWeb, add_staff
 
 WALL = (1920, 1080)
 SALON = f"""name = "Salon Privé"
@@ -164,7 +164,7 @@ def open_studio(browser, settings, folder, tablet):
     with ExitStack() as stack:
         scratch = stack.enter_context(tempfile.TemporaryDirectory())
         table = stack.enter_context(RunningTable(scratch, more=settings))
-        hire(table.state_dir, "salon", "manager")
+        add_staff(table.state_dir, "salon", "manager")
         wheel = stack.enter_context(Wheel(table.wheel))
         web = stack.enter_context(RunningWeb(table.config_path))
         screens = {

@@ -34,11 +34,11 @@ def staff() -> None:
 @with_config
 def add(config: Config, name: str, manager: bool, password_stdin: bool) -> None:
     """Add a croupier or a manager."""
-    read_roster(config.state_dir).vacancy(name)  # before they are put to the trouble of typing
+    read_roster(config.state_dir).new_name(name)  # before they are put to the trouble of typing
     role: Role = "manager" if manager else "croupier"
     chosen = _ask_password(password_stdin)
     with changing_roster(config.state_dir) as roster:
-        member = Member(name=roster.vacancy(name), role=role, password=chosen)
+        member = Member(name=roster.new_name(name), role=role, password=chosen)
         roster.staff.append(member)
     click.echo(f"{member.name} may now sign in, as a {role}.")
 

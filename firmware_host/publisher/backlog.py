@@ -10,8 +10,8 @@ from time import time
 from firmware_host.journal.entries import Entry
 from firmware_host.journal.format import FILE_NAME, Damaged, chain
 from firmware_host.journal.reader import PAGE, Reader
-from firmware_host.publisher.cursor import BEGINNING, Cursor, Mark
-from firmware_host.publisher.messages import Report, fault_news
+from firmware_host.publisher.cursor import BEGINNING, Cursor, Position
+from firmware_host.publisher.messages import Report, fault_event
 
 SETTLING_SECONDS = 2.0
 _PUBLISHED = {b"coup", b"fault", b"mended"}
@@ -28,22 +28,22 @@ class Backlog:
     def acknowledge(self) -> None:
         """The broker has the first of those that are waiting."""
         report = self.waiting.popleft()
-        self._cursor.move(Mark(report.entry, report.hash))
+        self._cursor.move(Position(report.entry, report.hash))
 
-    def signs(self) -> list[object]:
+    def file_stamps(self) -> list[object]:
         """A value that changes when the journal may have. Opening it to look could mean a write."""
-        signs: list[object] = []
+        file_stamps: list[object] = []
         for name in (FILE_NAME, f"{FILE_NAME}-wal"):
             with suppress(OSError):
                 file = (self._folder / name).stat()
                 # A commit is written a little before it can be read, so each gets a second look.
-                signs += file.st_ino, file.st_mtime, time() - file.st_mtime > SETTLING_SECONDS
-        return signs
+                file_stamps += file.st_ino, file.st_mtime, time() - file.st_mtime > SETTLING_SECONDS
+        return file_stamps
 
     def refill(self) -> bool:
         """Read on, unless some are still waiting, and say whether there may be more.
 
-        After a `Problem`, the sound entries before the trouble are waiting.
+        After a `Problem`, the sound entries before the damage are waiting.
         """
         if self.waiting:
             return True
@@ -57,25 +57,27 @@ class Backlog:
                     raise Damaged(
                         journal.path, f"entry {self._read.entry + 1} is missing or altered"
                     )
-                mark = Mark(number, digest.hex())
+                position = Position(number, digest.hex())
                 if kind in _PUBLISHED:
-                    self.waiting.append(self._report(journal.decode(body, Entry), mark))
-                self._read = mark
+                    self.waiting.append(self._report(journal.decode(body, Entry), position))
+                self._read = position
         return 0 < head != self._read.entry
 
-    def _report(self, entry: Entry, mark: Mark) -> Report:
+    def _report(self, entry: Entry, position: Position) -> Report:
         return Report(
             table=self._table,
-            entry=mark.entry,
-            hash=mark.hash,
+            entry=position.entry,
+            hash=position.hash,
             previous=(self.waiting[-1] if self.waiting else self._cursor.last).entry,
             time=entry.time,
             coup=entry.coup,
-            fault=fault_news(entry),
+            fault=fault_event(entry),
         )
 
     def _rewind(self, journal: Reader) -> None:
-        shared = next(mark for mark in self._cursor.marks() if _holds(journal, mark))
+        shared = next(
+            position for position in self._cursor.positions() if _holds(journal, position)
+        )
         log.warning(
             "%s has been restored or replaced: it lacks entry %d as that was read. "
             "Publishing goes back to entry %d.",
@@ -87,6 +89,6 @@ class Backlog:
         self._read = shared
 
 
-def _holds(journal: Reader, mark: Mark) -> bool:
-    found = journal.query("SELECT lower(hex(hash)) FROM entries WHERE entry = ?", mark.entry)
-    return mark == BEGINNING or found == [(mark.hash.encode(),)]
+def _holds(journal: Reader, position: Position) -> bool:
+    found = journal.query("SELECT lower(hex(hash)) FROM entries WHERE entry = ?", position.entry)
+    return position == BEGINNING or found == [(position.hash.encode(),)]

@@ -17,54 +17,54 @@ SAVE_SECONDS = 60.0
 log = logging.getLogger(__name__)
 
 
-class Mark(Struct, frozen=True):
+class Position(Struct, frozen=True):
     """A place in one journal. The hash stands for all that came before it."""
 
     entry: Annotated[int, Meta(ge=0, le=LARGEST_NUMBER)]
     hash: str
 
 
-BEGINNING = Mark(0, NO_HASH.hex())
+BEGINNING = Position(0, NO_HASH.hex())
 
 
 class Cursor:
-    """Keeps ever sparser marks behind it, so that a restored journal need not be sent whole."""
+    """Keeps ever sparser positions behind it, so that a restored journal need not be sent whole."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._marks = self._saved = self._load()
+        self._positions = self._saved = self._load()
         self._save_at = -inf
         self._failing = False
 
     @property
-    def last(self) -> Mark:
-        return self._marks[-1] if self._marks else BEGINNING
+    def last(self) -> Position:
+        return self._positions[-1] if self._positions else BEGINNING
 
-    def marks(self) -> list[Mark]:
+    def positions(self) -> list[Position]:
         """The latest first."""
-        return [*reversed(self._marks), BEGINNING]
+        return [*reversed(self._positions), BEGINNING]
 
-    def move(self, mark: Mark) -> None:
-        """On to an entry that was acknowledged, or back to an earlier mark."""
-        by_age: dict[int, Mark] = {}
-        for kept in (*self._marks, mark):
-            if 0 < kept.entry <= mark.entry:
-                by_age.setdefault((mark.entry - kept.entry).bit_length(), kept)
-        self._marks = list(by_age.values())
+    def move(self, position: Position) -> None:
+        """On to an entry that was acknowledged, or back to an earlier position."""
+        by_age: dict[int, Position] = {}
+        for kept in (*self._positions, position):
+            if 0 < kept.entry <= position.entry:
+                by_age.setdefault((position.entry - kept.entry).bit_length(), kept)
+        self._positions = list(by_age.values())
 
-    def tend(self, now: float) -> None:
+    def save_if_due(self, now: float) -> None:
         """Save it if it has moved, but seldom, to spare the SD card."""
-        if now >= self._save_at and self._marks != self._saved:
+        if now >= self._save_at and self._positions != self._saved:
             self._save_at = now + SAVE_SECONDS
             self.save()
 
     def save(self) -> None:
-        if self._marks == self._saved:
+        if self._positions == self._saved:
             return
         draft = self._path.with_suffix(".new")
         try:
             with draft.open("wb") as file:
-                file.write(msgspec.json.encode(self._marks))
+                file.write(msgspec.json.encode(self._positions))
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(self._path)
@@ -78,11 +78,11 @@ class Cursor:
                 )
             self._failing = True
         else:
-            self._saved, self._failing = self._marks, False
+            self._saved, self._failing = self._positions, False
 
-    def _load(self) -> list[Mark]:
+    def _load(self) -> list[Position]:
         try:
-            return msgspec.json.decode(self._path.read_bytes(), type=list[Mark])
+            return msgspec.json.decode(self._path.read_bytes(), type=list[Position])
         except FileNotFoundError:
             log.info("This broker and topic are new, so the whole journal will be sent.")
         except (OSError, ValueError, msgspec.MsgspecError) as error:

@@ -12,10 +12,10 @@ from firmware_host.config.services import MqttSettings
 from firmware_host.controller.status import Status
 from firmware_host.errors import BadInput, Problem
 from firmware_host.publisher.backlog import Backlog
+from firmware_host.publisher.connection import BrokerConnection, SettingsMismatch
 from firmware_host.publisher.cursor import Cursor
 from firmware_host.publisher.destination import Destination
-from firmware_host.publisher.link import Link, Mismatch
-from firmware_host.publisher.messages import Absence, presence, steady_status
+from firmware_host.publisher.messages import OfflineReason, presence, steady_status
 from firmware_host.publisher.watcher import Watcher
 
 TICK = 0.25
@@ -28,12 +28,12 @@ log = logging.getLogger(__name__)
 def run(config: Config, settings: MqttSettings, stopping: Callable[[], bool]) -> None:
     """Publish until `stopping()`."""
     destination = Destination(settings, config.table.name, config.state_dir)
-    with _alone(destination), closing(Watcher(config.state_dir)) as watcher:
+    with _exclusive(destination), closing(Watcher(config.state_dir)) as watcher:
         Publisher(config, destination, watcher, stopping).run()
 
 
 @contextmanager
-def _alone(destination: Destination) -> Iterator[None]:
+def _exclusive(destination: Destination) -> Iterator[None]:
     """The lock is an abstract socket's name: that needs no disk, and a kill frees it."""
     with socket.socket(socket.AF_UNIX) as lock:
         try:
@@ -60,84 +60,84 @@ class Publisher:
         self._backlog = Backlog(config.state_dir, self._table, self._cursor)
         self._has_connected = False
         self._pause = TICK
-        self._broker_trouble: str | None = "not yet tried"
-        self._journal_trouble: str | None = None
+        self._broker_error: str | None = "not yet tried"
+        self._journal_error: str | None = None
         self._read_for: object = None
         self._retry_at = inf
 
     def run(self) -> None:
-        while not self._watcher.heard.wait(TICK) and not self._stopping():
+        while not self._watcher.updated.wait(TICK) and not self._stopping():
             pass  # or a sound table would be called offline for an instant
         try:
             while not self._stopping():
                 try:
                     self._serve()
                 except Problem as problem:
-                    self._wait_out(problem)
+                    self._back_off(problem)
         finally:
             self._cursor.save()
 
     def _serve(self) -> None:
-        with Link(self._destination, self._stopping) as link:
-            link.connect(will=presence(self._table, "publisher-lost"))
+        with BrokerConnection(self._destination, self._stopping) as connection:
+            connection.connect(will=presence(self._table, "publisher-lost"))
             self._has_connected = True
             while not self._stopping():
-                self._turn(link)
-            link.part(presence(self._table, "publisher-stopped"))
+                self._publish_once(connection)
+            connection.disconnect(presence(self._table, "publisher-stopped"))
 
-    def _turn(self, link: Link) -> None:
-        self._watcher.heard.clear()
+    def _publish_once(self, connection: BrokerConnection) -> None:
+        self._watcher.updated.clear()
         status = self._watcher.status
         more = self._read(status)
-        self._send_backlog(link)
+        self._send_backlog(connection)
         if status:
-            link.retain("status", steady_status(status))
+            connection.retain("status", steady_status(status))
         # Last, so that "online" vouches for the status.
-        link.retain("presence", presence(self._table, self._absence(status)))
+        connection.retain("presence", presence(self._table, self._offline_reason(status)))
 
-        if self._broker_trouble:
+        if self._broker_error:
             destination = self._destination
             log.info('Publishing to %s, under "%s".', destination.broker, destination.root)
-            self._broker_trouble, self._pause = None, TICK
-        self._cursor.tend(monotonic())
+            self._broker_error, self._pause = None, TICK
+        self._cursor.save_if_due(monotonic())
         if not more:
-            self._watcher.heard.wait(TICK)
-        link.tend()
+            self._watcher.updated.wait(TICK)
+        connection.poll()
 
     def _read(self, status: Status | None) -> bool:
         """Open the journal if it may have changed, and say whether it has more to give at once."""
-        extent = (status and status.entries, self._backlog.signs())
+        extent = (status and status.entries, self._backlog.file_stamps())
         if extent == self._read_for and monotonic() < self._retry_at:
             return False
         try:
-            more, self._journal_trouble, self._retry_at = self._backlog.refill(), None, inf
+            more, self._journal_error, self._retry_at = self._backlog.refill(), None, inf
         except Problem as problem:
-            if str(problem) != self._journal_trouble:
+            if str(problem) != self._journal_error:
                 log.error("%s", problem)
-            more, self._journal_trouble = False, str(problem)
+            more, self._journal_error = False, str(problem)
             self._retry_at = monotonic() + REREAD_SECONDS
         self._read_for = None if more else extent
         return more
 
-    def _send_backlog(self, link: Link) -> None:
+    def _send_backlog(self, connection: BrokerConnection) -> None:
         while self._backlog.waiting and not self._stopping():
             report = self._backlog.waiting[0]
-            link.send(report.topic, report)
+            connection.send(report.topic, report)
             self._backlog.acknowledge()
 
-    def _absence(self, status: Status | None) -> Absence | None:
-        if self._journal_trouble:
+    def _offline_reason(self, status: Status | None) -> OfflineReason | None:
+        if self._journal_error:
             return "journal-unreadable"
         return None if status else "daemon-lost"
 
-    def _wait_out(self, problem: Problem) -> None:
-        # Settings that have never worked are the installer's to mend. Any other trouble may pass.
-        if isinstance(problem, Mismatch | BadInput) and not self._has_connected:
+    def _back_off(self, problem: Problem) -> None:
+        # Settings that have never worked are the installer's to mend. Any other error may pass.
+        if isinstance(problem, SettingsMismatch | BadInput) and not self._has_connected:
             raise problem
-        if str(problem) != self._broker_trouble:
+        if str(problem) != self._broker_error:
             log.warning("%s", problem)
-            self._broker_trouble = str(problem)
-        self._cursor.tend(monotonic())
+            self._broker_error = str(problem)
+        self._cursor.save_if_due(monotonic())
         until = monotonic() + self._pause
         while monotonic() < until and not self._stopping():
             sleep(TICK)

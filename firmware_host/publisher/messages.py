@@ -11,16 +11,16 @@ from firmware_host.coup.faults import ADVICE, COUPS
 from firmware_host.coup.record import Coup
 from firmware_host.journal.entries import Entry
 
-Absence = Literal["daemon-lost", "journal-unreadable", "publisher-stopped", "publisher-lost"]
+OfflineReason = Literal["daemon-lost", "journal-unreadable", "publisher-stopped", "publisher-lost"]
 
 
 class Presence(Struct, frozen=True, kw_only=True, omit_defaults=True):
     table: str
     state: Literal["online", "offline"]
-    reason: Absence | None = None
+    reason: OfflineReason | None = None
 
 
-class FaultNews(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class FaultEvent(Struct, frozen=True, kw_only=True, omit_defaults=True):
     code: str
     state: Literal["begun", "mended"]
     detail: str | None = None
@@ -41,7 +41,7 @@ class Report(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     time: str
     coup: Coup | None = None
-    fault: FaultNews | None = None
+    fault: FaultEvent | None = None
 
     @property
     def topic(self) -> str:
@@ -50,8 +50,8 @@ class Report(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return "corrections" if self.coup.revision > 1 else "coups"
 
 
-def presence(table: str, absence: Absence | None) -> Presence:
-    return Presence(table=table, state="offline" if absence else "online", reason=absence)
+def presence(table: str, reason: OfflineReason | None) -> Presence:
+    return Presence(table=table, state="offline" if reason else "online", reason=reason)
 
 
 def steady_status(status: Status) -> Status:
@@ -59,13 +59,13 @@ def steady_status(status: Status) -> Status:
     return replace(public_status(status), devices={}, service=None)
 
 
-def fault_news(entry: Entry) -> FaultNews | None:
+def fault_event(entry: Entry) -> FaultEvent | None:
     if entry.code is None:
         return None
     if entry.kind == "mended":
-        return FaultNews(code=entry.code, state="mended")
+        return FaultEvent(code=entry.code, state="mended")
     advice = ADVICE.get(entry.code)
-    return FaultNews(
+    return FaultEvent(
         code=entry.code,
         state="begun",
         # The detail of a held coup may name a number that nobody has confirmed.

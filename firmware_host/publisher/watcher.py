@@ -19,7 +19,7 @@ class Watcher:
         self.status: Status | None = None
         """The latest, or None while the daemon does not answer."""
 
-        self.heard = Event()
+        self.updated = Event()
         """Set at each status, and at each failure to get one."""
 
         self._closed = Event()
@@ -29,20 +29,20 @@ class Watcher:
         self._closed.set()
 
     def _follow(self, folder: Path) -> None:
-        complained = False
+        logged = False
         while not self._closed.is_set():
             try:
                 for self.status in watch(folder, TIMEOUT):
-                    self.heard.set()
+                    self.updated.set()
                     if self._closed.is_set():
                         return
-                    if complained:
+                    if logged:
                         log.info("The table is back.")
-                        complained = False
+                        logged = False
             except Problem as problem:
                 self.status = None
-                self.heard.set()
-                if not complained:
+                self.updated.set()
+                if not logged:
                     log.warning("%s", problem)
-                    complained = True
+                    logged = True
             self._closed.wait(RETRY_SECONDS)

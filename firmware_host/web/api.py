@@ -21,11 +21,11 @@ from firmware_host.errors import Problem
 from firmware_host.games.bets import parse_stake
 from firmware_host.games.payout import settle
 from firmware_host.journal.reader import Reader
-from firmware_host.web.callers import Callers
-from firmware_host.web.feed import Feed
-from firmware_host.web.follower import Events, Frame
-from firmware_host.web.guard import answer, read_body, refusal
-from firmware_host.web.metrics import CONTENT_TYPE, Figures
+from firmware_host.web.authentication import Authentication
+from firmware_host.web.bodies import error_response, json_response, read_body
+from firmware_host.web.broadcaster import Broadcaster
+from firmware_host.web.metrics import CONTENT_TYPE, TableCollector
+from firmware_host.web.subscriber import Events, Update
 
 MOST_SCREENS = 500
 """Well short of the open files that a process may have, so that staff can always get in."""
@@ -41,33 +41,37 @@ class PayoutCheck(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Api:
-    def __init__(self, config: Config, feed: Feed, callers: Callers) -> None:
-        self._config, self._feed, self._callers = config, feed, callers
+    def __init__(
+        self, config: Config, broadcaster: Broadcaster, authentication: Authentication
+    ) -> None:
+        self._config, self._broadcaster, self._authentication = config, broadcaster, authentication
 
     async def status(self, request: Request) -> Response:
-        member = await self._callers.identify(request)
+        member = await self._authentication.identify(request)
         status = self._live_status()
-        return answer(status if member else public_status(status))
+        return json_response(status if member else public_status(status))
 
     async def events(self, request: Request) -> Response:
         """The same for all, so that a billboard is discreet even in a croupier's browser."""
-        if self._feed.screens >= MOST_SCREENS:
+        if self._broadcaster.screens >= MOST_SCREENS:
             raise HTTPException(503, f"The table already serves {MOST_SCREENS} screens.")
-        return self._stream(lambda frame: frame.public)
+        return self._stream(lambda update: update.public)
 
     async def staff_events(self, request: Request) -> Response:
-        member = await self._callers.require(request)
+        member = await self._authentication.require(request)
 
-        def while_welcome(frame: Frame) -> Events | None:
+        def while_signed_in(update: Update) -> Events | None:
             try:
-                return frame.staff if self._callers.still_welcome(request, member) else None
+                return (
+                    update.staff if self._authentication.still_signed_in(request, member) else None
+                )
             except Problem:
                 return None  # the next attempt to sign in will be told why
 
-        return self._stream(while_welcome)
+        return self._stream(while_signed_in)
 
     async def command(self, request: Request) -> Response:
-        member = await self._callers.require(request)
+        member = await self._authentication.require(request)
         command = replace(await read_body(request, Posted), by=member.name)
         if command.command == "correct" and member.role != "manager":
             raise HTTPException(403, "Only a manager may correct a coup.")
@@ -77,36 +81,40 @@ class Api:
         # Whoever asks for the status next must find this command in it.
         with suppress(Problem):
             status = await asyncio.to_thread(ask_status, self._config.state_dir)
-            await self._feed.catch_up(status.entries)
-        return answer(reply, 200 if reply.ok else 409)
+            await self._broadcaster.catch_up(status.entries)
+        return json_response(reply, 200 if reply.ok else 409)
 
     async def payouts(self, request: Request) -> Response:
-        await self._callers.require(request)
+        await self._authentication.require(request)
         check, limits = await read_body(request, PayoutCheck), self._config.limits
         try:
             coup = await asyncio.to_thread(self._played, check.coup)
             stakes = [parse_stake(stake, coup.rules) for stake in check.stakes]
             settlement = settle(stakes, coup.outcome(), coup.rules, limits, coup.prison_before)
         except Problem as problem:
-            return refusal(422, str(problem))
+            return error_response(422, str(problem))
         facts = {"coup": coup.coup, "call": coup.call, "currency": limits.currency}
-        return answer(facts | asdict(settlement))
+        return json_response(facts | asdict(settlement))
 
     async def metrics(self, request: Request) -> Response:
-        if status := self._feed.frame.status:
+        if status := self._broadcaster.update.status:
             coups: int | None = status.last.coup if status.last else 0
         else:
             coups = await asyncio.to_thread(self._coups_on_disk)
-        return Response(Figures(status, coups, self._feed.screens).text(), media_type=CONTENT_TYPE)
+        return Response(
+            TableCollector(status, coups, self._broadcaster.screens).text(), media_type=CONTENT_TYPE
+        )
 
     def _live_status(self) -> Status:
-        if status := self._feed.frame.status:
+        if status := self._broadcaster.update.status:
             return status
         raise HTTPException(503, 'The table is not running. Look at "tapis status".')
 
-    def _stream(self, choose: Callable[[Frame], Events | None]) -> Response:
+    def _stream(self, choose: Callable[[Update], Events | None]) -> Response:
         unbuffered = {"X-Accel-Buffering": "no"}
-        return StreamingResponse(self._feed.stream(choose), 200, unbuffered, "text/event-stream")
+        return StreamingResponse(
+            self._broadcaster.stream(choose), 200, unbuffered, "text/event-stream"
+        )
 
     def _played(self, number: int | None) -> Coup:
         with Reader(self._config.state_dir) as journal:

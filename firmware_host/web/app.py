@@ -14,19 +14,20 @@ from starlette.types import ASGIApp
 from firmware_host.config import Config
 from firmware_host.errors import Problem
 from firmware_host.web.api import Api
-from firmware_host.web.callers import Callers
-from firmware_host.web.door import Door
-from firmware_host.web.feed import Feed
-from firmware_host.web.guard import Guard, refusal
+from firmware_host.web.authentication import Authentication
+from firmware_host.web.bodies import error_response
+from firmware_host.web.broadcaster import Broadcaster
+from firmware_host.web.middleware import SecurityMiddleware
+from firmware_host.web.sessions import Sessions
 
 ASSETS = Path(__file__).with_name("assets")
 
 log = logging.getLogger(__name__)
 
 
-def application(config: Config, feed: Feed) -> ASGIApp:
-    callers = Callers(Door(config.state_dir))
-    api = Api(config, feed, callers)
+def application(config: Config, broadcaster: Broadcaster) -> ASGIApp:
+    authentication = Authentication(Sessions(config.state_dir))
+    api = Api(config, broadcaster, authentication)
     routes = [
         _page("/", "billboard.html"),
         _page("/console", "console.html"),
@@ -37,12 +38,14 @@ def application(config: Config, feed: Feed) -> ASGIApp:
         Route("/api/staff/events", api.staff_events),
         Route("/api/commands", api.command, methods=["POST"]),
         Route("/api/payouts", api.payouts, methods=["POST"]),
-        Route("/api/session", callers.who),
-        Route("/api/session", callers.sign_in, methods=["POST"]),
-        Route("/api/session", callers.sign_out, methods=["DELETE"]),
+        Route("/api/session", authentication.current),
+        Route("/api/session", authentication.sign_in, methods=["POST"]),
+        Route("/api/session", authentication.sign_out, methods=["DELETE"]),
     ]
-    app = Starlette(routes=routes, exception_handlers={HTTPException: _refuse, Problem: _regret})
-    return Guard(app, (config.web.listen, *config.web.hosts))
+    app = Starlette(
+        routes=routes, exception_handlers={HTTPException: _on_http_error, Problem: _on_problem}
+    )
+    return SecurityMiddleware(app, (config.web.listen, *config.web.hosts))
 
 
 def _page(path: str, name: str) -> Route:
@@ -52,16 +55,16 @@ def _page(path: str, name: str) -> Route:
     return Route(path, page)
 
 
-async def _refuse(request: Request, error: Exception) -> Response:
+async def _on_http_error(request: Request, error: Exception) -> Response:
     assert isinstance(error, HTTPException)
     headers = dict(error.headers or {})
     # Some scripts wait to be asked for a password. A browser, which gives its origin with every
     # POST, is never asked: it would put up a box of its own, and could not be signed out again.
     if error.status_code == 401 and request.method == "POST" and "origin" not in request.headers:
         headers["WWW-Authenticate"] = 'Basic realm="Tapis", charset="UTF-8"'
-    return refusal(error.status_code, error.detail, headers)
+    return error_response(error.status_code, error.detail, headers)
 
 
-async def _regret(request: Request, problem: Exception) -> Response:
+async def _on_problem(request: Request, problem: Exception) -> Response:
     log.warning("%s", problem)
-    return refusal(503, str(problem))
+    return error_response(503, str(problem))

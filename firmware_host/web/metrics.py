@@ -20,7 +20,7 @@ from firmware_host.coup.table import PHASES
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 
 
-class Figures(Collector):
+class TableCollector(Collector):
     def __init__(self, status: Status | None, coups: int | None, screens: int) -> None:
         self._status, self._coups, self._screens = status, coups, screens
 

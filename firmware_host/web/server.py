@@ -13,32 +13,32 @@ from firmware_host.config.services import WebSettings
 from firmware_host.daemon.notify import notify
 from firmware_host.errors import BadInput, Problem
 from firmware_host.web.app import application
-from firmware_host.web.feed import Feed
-from firmware_host.web.follower import frames
+from firmware_host.web.broadcaster import Broadcaster
+from firmware_host.web.subscriber import updates
 
 STALLED_MS = 10_000
-LAST_WORDS_SECONDS = 0.2
+SHUTDOWN_SECONDS = 0.2
 
 log = logging.getLogger(__name__)
 
 
 class Server(uvicorn.Server):
     def __init__(self, table: Config) -> None:
-        self._table, self._feed = table, Feed()
-        super().__init__(_settings(table, self._feed))
+        self._table, self._broadcaster = table, Broadcaster()
+        super().__init__(_settings(table, self._broadcaster))
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-        await self._feed.follow(frames(self._table))
+        await self._broadcaster.follow(updates(self._table))
         await super().startup(sockets)
         notify("READY=1")
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """Left to itself, uvicorn would wait for the screens to hang up, which they never do."""
-        self._feed.close()
-        asyncio.get_running_loop().call_later(LAST_WORDS_SECONDS, self._hang_up)
+        self._broadcaster.close()
+        asyncio.get_running_loop().call_later(SHUTDOWN_SECONDS, self._abort_connections)
         await super().shutdown(sockets)
 
-    def _hang_up(self) -> None:
+    def _abort_connections(self) -> None:
         for connection in [*self.server_state.connections]:
             connection.transport.abort()
 
@@ -55,10 +55,10 @@ def serve(config: Config) -> None:
         server.run([listener])
 
 
-def _settings(config: Config, feed: Feed) -> uvicorn.Config:
+def _settings(config: Config, broadcaster: Broadcaster) -> uvicorn.Config:
     web = config.web
     settings = uvicorn.Config(
-        application(config, feed),
+        application(config, broadcaster),
         http="h11",
         ws="none",
         lifespan="off",

@@ -75,7 +75,7 @@ class Roster(Struct):
             return member
         raise Problem(f'Nobody on the staff is called {name!r}. "tapis staff list" names them.')
 
-    def vacancy(self, typed: str) -> str:
+    def new_name(self, typed: str) -> str:
         """The name, if a newcomer may have it."""
         name = typed.strip()
         # HTTP Basic ends a name at its first colon.
@@ -120,7 +120,7 @@ def changing_roster(folder: Path) -> Iterator[Roster]:
         # The folder's own lock is the daemon's, and the roster's file is about to be replaced.
         flags = os.O_RDONLY | os.O_CREAT | os.O_NOFOLLOW
         with os.fdopen(os.open(folder / "staff.lock", flags, 0o640)) as lock:
-            _hand_over(lock.fileno(), folder)
+            _chown_like(lock.fileno(), folder)
             fcntl.flock(lock, fcntl.LOCK_EX)
             roster = read_roster(folder)
             yield roster
@@ -136,7 +136,7 @@ def _save(roster: Roster, folder: Path) -> None:
     handle, draft = tempfile.mkstemp(dir=folder, prefix=".staff-")
     try:
         with os.fdopen(handle, "wb") as file:
-            _hand_over(handle, folder)
+            _chown_like(handle, folder)
             file.write(msgspec.json.format(msgspec.json.encode(roster)) + b"\n")
             file.flush()
             os.fsync(handle)
@@ -151,7 +151,7 @@ def _save(roster: Roster, folder: Path) -> None:
         os.close(handle)
 
 
-def _hand_over(handle: int, folder: Path) -> None:
+def _chown_like(handle: int, folder: Path) -> None:
     """Give a file to the folder's owner, who runs the service, as far as this user may."""
     owner = folder.stat()
     with suppress(PermissionError):

@@ -12,7 +12,7 @@ from firmware_host import __version__
 from firmware_host.daemon.recorder import recordings
 from tests.support import wire
 from tests.support.daemon import SHOE, WHEEL, RunningTable, until
-from tests.support.web import hire
+from tests.support.web import add_staff
 
 FOLDER = Path("/tmp/table")
 """Its name is recorded in the sample, so it is a plain one."""
@@ -68,7 +68,7 @@ def main():
         FOLDER.mkdir()
         cleanup.callback(shutil.rmtree, FOLDER)
         table = cleanup.enter_context(RunningTable(FOLDER, more=PARTS))
-        hire(table.state_dir, "manager", "manager")
+        add_staff(table.state_dir, "manager", "manager")
         play(table)
         status = json.loads(table.tapis("status", "--json").stdout)
         table.stop()

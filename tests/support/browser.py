@@ -22,7 +22,7 @@ FLAGS = [
     "--no-first-run",
 ]
 TABLET = (1180, 820)
-PATIENCE_MS = 30_000
+TIMEOUT_MS = 30_000
 
 
 @contextmanager
@@ -31,7 +31,7 @@ def chromium():
     if path is None:
         give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
         give_up('Chromium is not on PATH. Install it with "apt install chromium".')
-    expect.set_options(timeout=PATIENCE_MS)
+    expect.set_options(timeout=TIMEOUT_MS)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=FLAGS)
         yield browser
@@ -44,7 +44,7 @@ class Screen:
     def __init__(self, browser, url, size, **options):
         viewport = {"width": size[0], "height": size[1]}
         self.context = browser.new_context(viewport=viewport, locale="en-GB", **options)
-        self.context.set_default_timeout(PATIENCE_MS)
+        self.context.set_default_timeout(TIMEOUT_MS)
         self.page, self.errors = self.context.new_page(), []
         self.page.on("pageerror", self._note)
         self.page.on("console", lambda it: "Content Security" in it.text and self._note(it.text))

@@ -30,7 +30,7 @@ from firmware_host.journal.entries import Checkpoint, Entry
 from firmware_host.journal.verify import Verified
 from firmware_host.publisher.messages import Presence, Report
 from firmware_host.web.app import application
-from firmware_host.web.metrics import Figures
+from firmware_host.web.metrics import TableCollector
 from sim.bench.expectations import Expectation
 from sim.cli import tapis_sim
 from sim.scenarios.loading import LIBRARY, Written
@@ -114,7 +114,7 @@ def served():
         yield from (f"route {verb} {route.path}" for verb in getattr(route, "methods", ()))
     counts = [0] * (len(LATENCY_BOUNDS) + 1)
     service = Service(version="", pid=1, started="2026-03-01", latency_counts=counts)
-    text = Figures(status_of(table.controller, service), 0, 0).text().decode()
+    text = TableCollector(status_of(table.controller, service), 0, 0).text().decode()
     yield from (f"metric {name}" for name in re.findall(r"^\w+", text, re.MULTILINE))
 
 

@@ -20,7 +20,7 @@ def _hashed():
     return Password.of(PASSWORD)
 
 
-def hire(state_dir, name, role="croupier"):
+def add_staff(state_dir, name, role="croupier"):
     with changing_roster(state_dir) as roster:
         roster.staff.append(Member(name=name, role=role, password=_hashed()))
 

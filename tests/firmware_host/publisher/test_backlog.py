@@ -7,8 +7,8 @@ from firmware_host.journal.entries import Entry
 from firmware_host.journal.format import FILE_NAME, Damaged
 from firmware_host.journal.reader import PAGE
 from firmware_host.publisher.backlog import Backlog
-from firmware_host.publisher.cursor import SAVE_SECONDS, Cursor, Mark
-from firmware_host.publisher.messages import fault_news
+from firmware_host.publisher.cursor import SAVE_SECONDS, Cursor, Position
+from firmware_host.publisher.messages import fault_event
 from tests.support.written_journal import TIME, WrittenJournal, coup
 
 
@@ -112,8 +112,8 @@ def test_the_cursor_is_small_seldom_written_and_left_alone_while_idle(tmp_path):
     cursor, writes = Cursor(path), 0
     for second in range(1, 6001):
         if second <= 3000:
-            cursor.move(Mark(second, "ab"))
-        cursor.tend(second)
+            cursor.move(Position(second, "ab"))
+        cursor.save_if_due(second)
         if path.exists():
             writes += 1
             latest = Cursor(path)
@@ -122,7 +122,7 @@ def test_the_cursor_is_small_seldom_written_and_left_alone_while_idle(tmp_path):
     assert not path.exists()
     assert writes == 3000 / SAVE_SECONDS + 1
     assert latest.last.entry == 3000
-    assert len(latest.marks()) < 16
+    assert len(latest.positions()) < 16
 
 
 def test_a_full_disk_keeps_the_old_cursor_and_stops_nothing(tmp_path, caplog, monkeypatch):
@@ -148,7 +148,7 @@ def test_a_full_disk_keeps_the_old_cursor_and_stops_nothing(tmp_path, caplog, mo
 def test_the_fault_of_a_held_coup_names_no_number():
     def news(code):
         text = "the wheel said 17"
-        return fault_news(
+        return fault_event(
             Entry(entry=1, time=TIME, kind="fault", text=text, phase="held", code=code)
         )
 

@@ -1,7 +1,8 @@
 import pytest
 
+from tests.support.browser import Billboard, Console, Wheel, chromium
 from tests.support.daemon import SHOE, WHEEL, RunningTable
-from tests.support.web import RunningWeb, hire
+from tests.support.web import RunningWeb, add_staff
 
 LIMITS = '[limits]\nminimum = 5\nmaximum = 1000\ncurrency = "EUR"\n'
 
@@ -16,8 +17,8 @@ def settings():
 def table(tmp_path, settings):
     """A table with both devices, a croupier and a manager."""
     with RunningTable(tmp_path, more=settings + WHEEL + SHOE) as table:
-        hire(table.state_dir, "croupier")
-        hire(table.state_dir, "manager", "manager")
+        add_staff(table.state_dir, "croupier")
+        add_staff(table.state_dir, "manager", "manager")
         yield table
 
 
@@ -26,3 +27,27 @@ def web(table):
     with RunningWeb(table.config_path) as web:
         yield web
         assert "Traceback" not in web.log.read_text()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def billboard(browser, web):
+    with Billboard(browser, web) as billboard:
+        yield billboard
+
+
+@pytest.fixture
+def console(browser, web):
+    with Console(browser, web) as console:
+        yield console
+
+
+@pytest.fixture
+def wheel(table):
+    with Wheel(table.wheel) as wheel:
+        yield wheel

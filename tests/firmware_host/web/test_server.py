@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from tests.support.daemon import TAPIS, WHEEL
-from tests.support.web import CROUPIER, PASSWORD, RunningWeb, events, hire
+from tests.support.web import CROUPIER, PASSWORD, RunningWeb, add_staff, events
 
 
 def configure(folder, web=""):
@@ -100,11 +100,11 @@ def test_it_stops_cleanly_with_screens_connected(tmp_path):
         RunningWeb(configure(tmp_path)) as web,
         web.client() as client,
         client.stream("GET", "/api/events") as response,
-        socket.create_connection(("127.0.0.1", web.port)) as dawdler,
+        socket.create_connection(("127.0.0.1", web.port)) as slow_client,
     ):
         stream = events(response)
         assert next(stream) == ("status", None)
-        dawdler.sendall(
+        slow_client.sendall(
             b"POST /api/session HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n"
         )
         assert "tapis_screens 1.0" in client.get("/metrics").text
@@ -117,7 +117,7 @@ def test_tls(tmp_path):
     make = "openssl req -x509 -newkey ed25519 -nodes -keyout key.pem -out cert.pem -subj /CN=table"
     names = ["-addext", "subjectAltName=IP:127.0.0.1"]
     subprocess.run([*make.split(), *names], cwd=tmp_path, check=True, capture_output=True)
-    hire(tmp_path / "state", "croupier")
+    add_staff(tmp_path / "state", "croupier")
     trust = ssl.create_default_context(cafile=tmp_path / "cert.pem")
     config = configure(tmp_path, 'cert_file = "cert.pem"\nkey_file = "key.pem"')
     with RunningWeb(config) as web, web.client(verify=trust) as client:

@@ -16,7 +16,7 @@ const cell = (column, line, span = 1) =>
   box(SIDE + column * CELL.width, line * CELL.height, span * CELL.width, CELL.height);
 
 export function rouletteCloth(lit, prison, wheel, red) {
-  const { square, prisonLine } = tailor(lit, prison);
+  const { square, prisonLine } = drawers(lit, prison);
   const zeros = wheel.includes("00") ? ["0", "00"] : ["0"];
   const span = 3 / zeros.length;
 
@@ -48,7 +48,7 @@ export function rouletteCloth(lit, prison, wheel, red) {
 }
 
 export function cardCloth(lit, prison) {
-  const { square, prisonLine } = tailor(lit, prison);
+  const { square, prisonLine } = drawers(lit, prison);
   const bands = [
     ["noir", 0, 190, diamond("noir", 80, 124)],
     ["couleur", 190, 130, word("couleur")],
@@ -65,8 +65,8 @@ export function cardCloth(lit, prison) {
   );
 }
 
-/** The means of cutting a cloth on which these lamps are lit. */
-function tailor(lit, prison) {
+/** What draws the squares of a cloth on which these lamps are lit. */
+function drawers(lit, prison) {
   function square(lamp, { x, y, width, height }, face, kind = "square") {
     return svg(
       "g",

@@ -17,33 +17,33 @@ const RIVALS = {
   ],
 };
 
-export const facts = (board, game) => [tallies(board, game === "roulette"), payTable(board)];
+export const facts = (summary, game) => [tallies(summary, game === "roulette"), payTable(summary)];
 
-function tallies(board, roulette) {
-  const { counted, wins } = board;
+function tallies(summary, roulette) {
+  const { counted, wins } = summary;
   return html(
     "div",
     { class: "panel tallies" },
     html("h2", {}, counted > 1 ? `Last ${counted} coups` : counted ? "Last coup" : "No coups yet"),
-    roulette && counted > 0 && ["hot", "cold"].map((name) => extremes(name, board)),
+    roulette && counted > 0 && ["hot", "cold"].map((name) => extremes(name, summary)),
     RIVALS[roulette ? "wheel" : "cards"].map((pair) => balance(pair, wins)),
     !roulette && html("p", { class: "ties" }, tally("après", wins.apres)),
   );
 }
 
-function extremes(name, board) {
+function extremes(name, summary) {
   const counted = (pocket) =>
     html(
       "span",
       {},
-      pocketChip(pocket, board.red),
-      html("small", {}, `×${board.wins[pocket] ?? 0}`),
+      pocketChip(pocket, summary.red),
+      html("small", {}, `×${summary.wins[pocket] ?? 0}`),
     );
   return html(
     "div",
     { class: `extremes ${name}` },
     html("h3", {}, capital(name)),
-    board[name].map(counted),
+    summary[name].map(counted),
   );
 }
 

@@ -19,7 +19,7 @@ const CAPTIONS = {
   "held": "Play is paused. Leave your stakes",
 };
 
-follow("/api/events", (status, board) => {
+follow("/api/events", (status, summary) => {
   const { table, game, phase, lit, prison } = status;
   const result = phase === "result" ? status.last : null;
   const inFlight = status.coup !== null;
@@ -27,14 +27,14 @@ follow("/api/events", (status, board) => {
   Object.assign(byId("live").dataset, { game, phase, inFlight });
   redraw(byId("heading"), heading, table, game, status.coup ?? result?.coup, lit.includes("fault"));
   if (game === "roulette") {
-    redraw(byId("stage"), wheel, board.wheel, board.red, result?.number);
-    redraw(byId("cloth"), rouletteCloth, lit, prison, board.wheel, board.red);
+    redraw(byId("stage"), wheel, summary.wheel, summary.red, result?.number);
+    redraw(byId("cloth"), rouletteCloth, lit, prison, summary.wheel, summary.red);
   } else {
     redraw(byId("stage"), deal, result ?? status.cards, inFlight);
     redraw(byId("cloth"), cardCloth, lit, prison);
   }
-  redraw(byId("results"), results, board.recent, game, board.red, result?.coup);
-  redraw(byId("facts"), facts, board, game);
+  redraw(byId("results"), results, summary.recent, game, summary.red, result?.coup);
+  redraw(byId("facts"), facts, summary, game);
   redraw(byId("call"), call, status.call || "Table fermée", caption(status, result));
 });
 

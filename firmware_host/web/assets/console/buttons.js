@@ -4,10 +4,10 @@
 import { byId, html, redraw } from "../shared/dom.js";
 import { OF_COUP, OF_TABLE } from "./commands.js";
 import { openDialog } from "./dialog.js";
-import { give, tell } from "./reply.js";
+import { sendCommand, showReply } from "./reply.js";
 
-// A new button sleeps this long, lest it catch a finger that was on its way to the old one.
-const ASLEEP_MS = 400;
+// A new button is disabled for this long, lest it catch a finger that was on its way to the old one.
+const DISABLED_MS = 400;
 
 const slots = [...slotsFor(OF_COUP, "of-coup"), ...slotsFor(OF_TABLE, "of-table")];
 
@@ -18,22 +18,22 @@ function slotsFor(commands, place) {
   });
 }
 
-export function drawButtons(status, board) {
+export function drawButtons(status, summary) {
   for (const { command, describe, slot } of slots) {
-    const offer = status.commands.includes(command) && describe(status, board);
+    const offer = status.commands.includes(command) && describe(status, summary);
     // The bets must be closed at a touch, and the daemon takes any token of the same coup for it.
     const lifetime = command === "no-more-bets" ? status.last?.coup : status.token;
     const draw = () => offer && button({ command, token: status.token }, offer);
-    redraw(slot, draw, lifetime, offer && offer.label);
+    redraw(slot, draw, lifetime, offer?.label);
   }
 }
 
 function button(command, { label, kind, dialog }) {
-  const send = (fields) => give({ ...fields, ...command });
+  const send = (fields) => sendCommand({ ...fields, ...command });
 
   async function sendAtOnce() {
     element.disabled = true;
-    await send().catch((error) => tell(error.message, { refused: true }));
+    await send().catch((error) => showReply(error.message, { refused: true }));
     element.disabled = false;
   }
 
@@ -43,6 +43,6 @@ function button(command, { label, kind, dialog }) {
     { "class": kind, "data-command": command.command, "disabled": true, click },
     label,
   );
-  setTimeout(() => (element.disabled = false), ASLEEP_MS);
+  setTimeout(() => (element.disabled = false), DISABLED_MS);
   return element;
 }

@@ -5,7 +5,7 @@ import { html } from "../shared/dom.js";
 import { openDialog } from "./dialog.js";
 import { key, note, textField, type } from "./fields.js";
 import { numberPad } from "./pickers.js";
-import { give } from "./reply.js";
+import { sendCommand } from "./reply.js";
 
 export function openCorrection(coup, red) {
   const isVoid = coup.status === "void";
@@ -25,7 +25,7 @@ export function openCorrection(coup, red) {
       !isVoid && html("label", { class: "tick" }, voiding, "Make it void instead"),
       textField("reason", "Reason", { required: true }),
     ],
-    send: (fields) => give({ ...fields, command: "correct", coup: coup.coup }),
+    send: (fields) => sendCommand({ ...fields, command: "correct", coup: coup.coup }),
   });
 }
 

@@ -13,12 +13,7 @@ export function history(recent, red, mayCorrect) {
       "li",
       { "data-coup": coup.coup },
       mark(coup, red),
-      html(
-        "div",
-        {},
-        html("p", {}, coup.reason ?? coup.call),
-        html("small", {}, particulars(coup)),
-      ),
+      html("div", {}, html("p", {}, coup.reason ?? coup.call), html("small", {}, details(coup))),
       html(
         "div",
         { class: "keys" },
@@ -39,7 +34,7 @@ function mark(coup, red) {
   return chip(total(coup[row ?? "noir"]), row ?? "zero");
 }
 
-function particulars({ coup, time, status, source, proposed, by, correction }) {
+function details({ coup, time, status, source, proposed, by, correction }) {
   return [
     `Coup ${coup}`,
     new Date(time).toLocaleTimeString([], { timeStyle: "short" }),

@@ -6,12 +6,12 @@ import { request } from "./server.js";
 const SHOWN_MS = 8000;
 let timer;
 
-export async function give(command) {
-  tell((await request("POST", "/api/commands", command)).message);
+export async function sendCommand(command) {
+  showReply((await request("POST", "/api/commands", command)).message);
 }
 
-export function tell(message, { refused = false } = {}) {
+export function showReply(message, { refused = false } = {}) {
   Object.assign(byId("reply"), { textContent: message, className: refused ? "refusal" : "" });
   clearTimeout(timer);
-  if (message) timer = setTimeout(tell, SHOWN_MS, "");
+  if (message) timer = setTimeout(showReply, SHOWN_MS, "");
 }

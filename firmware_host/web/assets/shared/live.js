@@ -2,34 +2,34 @@
 
 import { byId } from "./dom.js";
 
-const SILENCE_MS = 4000; // the server speaks at least every three seconds, even with no table
+const TIMEOUT_MS = 4000; // the server sends an event at least every three seconds, even with no table
 const RETRY_MS = 500;
 
 /**
- * Call `draw(status, board)` with each status. The page's #live is seen only while it is true to
+ * Call `draw(status, summary)` with each status. The page's #live is seen only while it is true to
  * the table, and #lost otherwise. Returns a function that stops following.
  */
 export function follow(path, draw, onBreak = () => {}) {
-  let source, board, timer;
+  let source, summary, timer;
 
   function connect() {
     source = new EventSource(path);
-    source.addEventListener("board", (event) => takeBoard(JSON.parse(event.data)));
+    source.addEventListener("board", (event) => takeSummary(JSON.parse(event.data)));
     source.addEventListener("status", (event) => takeStatus(JSON.parse(event.data)));
     source.addEventListener("error", reconnect);
-    after(SILENCE_MS, reconnect);
+    after(TIMEOUT_MS, reconnect);
   }
 
-  function takeBoard(latest) {
-    if (board && board.version !== latest.version) location.reload(); // Tapis has been upgraded
-    board = latest;
+  function takeSummary(latest) {
+    if (summary && summary.version !== latest.version) location.reload(); // Tapis has been upgraded
+    summary = latest;
   }
 
   function takeStatus(status) {
-    after(SILENCE_MS, reconnect);
+    after(TIMEOUT_MS, reconnect);
     let whole = false;
     try {
-      if (status) draw(status, board);
+      if (status) draw(status, summary);
       whole = Boolean(status);
     } finally {
       showLive(whole);

@@ -20,7 +20,7 @@ LISTED = 24
 EXTREMES = 4
 
 
-class Board(Struct, frozen=True, kw_only=True):
+class Summary(Struct, frozen=True, kw_only=True):
     version: str
     recent: list[Coup]
     """The latest first, of any game, void ones too."""
@@ -37,7 +37,7 @@ class Board(Struct, frozen=True, kw_only=True):
     currency: str
 
 
-def board_of(coups: Sequence[Coup], rules: Rules, limits: Limits) -> Board:
+def summary_of(coups: Sequence[Coup], rules: Rules, limits: Limits) -> Summary:
     """`coups` are the last that were played, oldest first."""
     latest_first = list(reversed(coups))
     counted = [it for it in latest_first if it.status == "decided" and it.game == rules.game]
@@ -47,7 +47,7 @@ def board_of(coups: Sequence[Coup], rules: Rules, limits: Limits) -> Board:
     # Of two numbers that have come equally often, the hotter is the one that came last.
     by_age = dict.fromkeys((*(it.number for it in counted if it.number in wheel), *wheel))
     ranked = sorted(filter(None, by_age), key=lambda pocket: -wins[pocket]) if counted else []
-    return Board(
+    return Summary(
         version=__version__,
         recent=latest_first[:LISTED],
         counted=len(counted),

@@ -8,8 +8,8 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
-from firmware_host.web.door import Door
-from firmware_host.web.guard import answer, read_body
+from firmware_host.web.bodies import json_response, read_body
+from firmware_host.web.sessions import Sessions
 from firmware_host.web.staff import LONGEST_PASSWORD, Member
 
 Typed = Annotated[str, Meta(max_length=LONGEST_PASSWORD)]
@@ -20,36 +20,36 @@ class Credentials(Struct, frozen=True):
     password: Typed
 
 
-class Callers:
-    def __init__(self, door: Door) -> None:
-        self._door = door
+class Authentication:
+    def __init__(self, sessions: Sessions) -> None:
+        self._sessions = sessions
 
     async def identify(self, request: Request) -> Member | None:
         """None for one who has not signed in. A wrong password is refused, and counted."""
         if "authorization" in request.headers:
             return await self._check(request, _basic(request.headers["authorization"]))
-        return self._door.holder(_session(request))
+        return self._sessions.member_of(_session(request))
 
     async def require(self, request: Request) -> Member:
         if member := await self.identify(request):
             return member
         raise HTTPException(401, "Sign in first, on the console or with HTTP Basic.")
 
-    def still_welcome(self, request: Request, member: Member) -> bool:
+    def still_signed_in(self, request: Request, member: Member) -> bool:
         if "authorization" in request.headers:
-            return self._door.is_on_staff(member)
-        return self._door.holder(_session(request)) == member
+            return self._sessions.is_on_staff(member)
+        return self._sessions.member_of(_session(request)) == member
 
-    async def who(self, request: Request) -> Response:
-        return _introduce(await self.identify(request))
+    async def current(self, request: Request) -> Response:
+        return _identity(await self.identify(request))
 
     async def sign_in(self, request: Request) -> Response:
         member = await self._check(request, await read_body(request, Credentials))
-        self._door.end_session(_session(request))
-        response = _introduce(member)
+        self._sessions.end_session(_session(request))
+        response = _identity(member)
         response.set_cookie(
             _cookie(request),
-            self._door.open_session(member),
+            self._sessions.open_session(member),
             httponly=True,
             samesite="strict",
             # The origin tells of TLS even where a proxy has ended it.
@@ -58,18 +58,18 @@ class Callers:
         return response
 
     async def sign_out(self, request: Request) -> Response:
-        self._door.end_session(_session(request))
-        response = _introduce(None)
+        self._sessions.end_session(_session(request))
+        response = _identity(None)
         response.delete_cookie(_cookie(request))
         return response
 
     async def _check(self, request: Request, given: Credentials) -> Member:
         address = request.client.host if request.client else ""
-        return await self._door.check(given.name, given.password, address)
+        return await self._sessions.check(given.name, given.password, address)
 
 
-def _introduce(member: Member | None) -> Response:
-    return answer({"name": member and member.name, "role": member and member.role})
+def _identity(member: Member | None) -> Response:
+    return json_response({"name": member and member.name, "role": member and member.role})
 
 
 def _cookie(request: Request) -> str:

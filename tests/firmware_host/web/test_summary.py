@@ -1,6 +1,6 @@
 from firmware_host.games.limits import Limits
 from firmware_host.games.rules import CardRules, Rules
-from firmware_host.web.board import board_of
+from firmware_host.web.summary import summary_of
 from tests.support.written_journal import coup
 
 ROULETTE = coup(1, "0").rules
@@ -13,20 +13,20 @@ def spins(*numbers):
 
 
 def test_hot_numbers_came_most_and_cold_ones_least_or_longest_ago():
-    board = board_of(spins(*range(1, 37), 7, 9, 7, 2), ROULETTE, Limits())
-    assert board.hot == ["7", "2", "9", "36"]
-    assert board.cold == ["0", "1", "3", "4"]
-    assert (board.counted, board.wins["7"], board.wins["rouge"]) == (40, 3, 21)
-    assert [it.number for it in board.recent[:3]] == ["2", "7", "9"]
+    summary = summary_of(spins(*range(1, 37), 7, 9, 7, 2), ROULETTE, Limits())
+    assert summary.hot == ["7", "2", "9", "36"]
+    assert summary.cold == ["0", "1", "3", "4"]
+    assert (summary.counted, summary.wins["7"], summary.wins["rouge"]) == (40, 3, 21)
+    assert [it.number for it in summary.recent[:3]] == ["2", "7", "9"]
 
 
 def test_a_number_that_never_came_is_not_hot():
-    assert board_of(spins(5), ROULETTE, Limits()).hot == ["5"]
-    assert board_of([], ROULETTE, Limits()).cold == []
+    assert summary_of(spins(5), ROULETTE, Limits()).hot == ["5"]
+    assert summary_of([], ROULETTE, Limits()).cold == []
 
 
 def test_only_decided_coups_of_the_game_in_play_are_counted():
     coups = [*spins(1), coup(2, status="void"), coup(3, game=CARDS.game, rules=CARDS, **TIE)]
-    assert board_of(coups, ROULETTE, Limits()).counted == 1
-    board = board_of(coups, CARDS, Limits())
-    assert (board.wins, board.hot, len(board.recent)) == ({"apres": 1}, [], 3)
+    assert summary_of(coups, ROULETTE, Limits()).counted == 1
+    summary = summary_of(coups, CARDS, Limits())
+    assert (summary.wins, summary.hot, len(summary.recent)) == ({"apres": 1}, [], 3)

@@ -15,10 +15,10 @@ from firmware_host.coup.record import Coup
 from firmware_host.daemon.client import watch
 from firmware_host.errors import Problem
 from firmware_host.journal.reader import Reader
-from firmware_host.web.board import COUNTED, Board, board_of
+from firmware_host.web.summary import COUNTED, Summary, summary_of
 
-SILENCE = 2.5
-"""The daemon speaks once a second. After this long, what it last said cannot be relied on."""
+TIMEOUT = 2.5
+"""The daemon sends a status once a second. After this long, the last one cannot be relied on."""
 
 RETRY_SECONDS = 0.25
 
@@ -28,11 +28,11 @@ log = logging.getLogger(__name__)
 class Events(Struct, frozen=True):
     """As they go on the wire, so that each is encoded once however many screens there are."""
 
-    board: bytes
+    summary: bytes
     status: bytes
 
 
-class Frame(Struct, frozen=True):
+class Update(Struct, frozen=True):
     status: Status | None
     """None while the daemon is lost."""
 
@@ -45,37 +45,37 @@ def _event(name: str, value: object) -> bytes:
 
 
 _NOTHING = Events(b"", _event("status", None))
-LOST = Frame(None, _NOTHING, _NOTHING)
+LOST = Update(None, _NOTHING, _NOTHING)
 
 
-def frames(config: Config) -> Iterator[Frame]:
-    """A frame for each status, and `LOST` for each attempt to find the daemon again."""
-    complaint = None
+def updates(config: Config) -> Iterator[Update]:
+    """An update for each status, and `LOST` for each attempt to find the daemon again."""
+    last_error = None
     while True:
         try:
-            for frame in _while_connected(config):
-                if complaint:
+            for update in _while_connected(config):
+                if last_error:
                     log.info("the table is back")
-                complaint = None
-                yield frame
+                last_error = None
+                yield update
         except Problem as problem:
-            if complaint != str(problem):
+            if last_error != str(problem):
                 log.warning("%s", problem)
-            complaint = str(problem)
+            last_error = str(problem)
         except Exception:
             log.exception("an internal error; the screens are told that the table is lost")
         yield LOST
         sleep(RETRY_SECONDS)
 
 
-def _while_connected(config: Config) -> Iterator[Frame]:
+def _while_connected(config: Config) -> Iterator[Update]:
     entries, public, staff = None, b"", b""
-    for status in watch(config.state_dir, SILENCE):
+    for status in watch(config.state_dir, TIMEOUT):
         if status.entries != entries:
             entries = status.entries
-            board = board_of(_last_coups(config, status), status.rules, config.limits)
-            public, staff = _event("board", _public_board(board)), _event("board", board)
-        yield Frame(
+            summary = summary_of(_last_coups(config, status), status.rules, config.limits)
+            public, staff = _event("board", _public_summary(summary)), _event("board", summary)
+        yield Update(
             status,
             Events(public, _event("status", public_status(status))),
             Events(staff, _event("status", status)),
@@ -95,5 +95,5 @@ def _last_coups(config: Config, status: Status) -> list[Coup]:
     return [*(coup for coup in coups if coup.coup < status.last.coup), status.last]
 
 
-def _public_board(board: Board) -> Board:
-    return replace(board, recent=[public_coup(coup) for coup in board.recent])
+def _public_summary(summary: Summary) -> Summary:
+    return replace(summary, recent=[public_coup(coup) for coup in summary.recent])

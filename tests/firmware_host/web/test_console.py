@@ -1,77 +1,45 @@
-"""Both pages in Chromium, on the real daemon and the real web process."""
+"""The console in Chromium, on the real daemon and the real web process."""
 
 import signal
 
 import pytest
 from playwright.sync_api import expect
 
-from firmware_host.games.lamps import STATUS_LAMPS
 from firmware_host.journal.reader import Reader
 from tests.support import wire
-from tests.support.browser import Billboard, Console, Wheel, chromium, deal
+from tests.support.browser import deal
 from tests.support.daemon import until
-from tests.support.web import hire
+from tests.support.web import add_staff
 
 MARKUP = '<img src=x onerror="alert(1)">'
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def billboard(browser, web):
-    with Billboard(browser, web) as billboard:
-        yield billboard
-
-
-@pytest.fixture
-def console(browser, web):
-    with Console(browser, web) as console:
-        yield console
-
-
-@pytest.fixture
-def wheel(table):
-    with Wheel(table.wheel) as wheel:
-        yield wheel
-
-
-def squares(table):
-    return set(table.status().lit) - set(STATUS_LAMPS)
 
 
 def cards_on(screen, row):
     return screen(f'#live [data-row="{row}"] [role="img"]')
 
 
-def test_roulette_with_a_held_coup_and_a_correction(table, wheel, billboard, console):
+def test_roulette_with_a_held_coup_and_a_correction(table, wheel, console):
     console.sign_in("croupier", "a wrong guess")
     expect(console("#sign-in .refusal")).to_have_text("The name or the password is wrong.")
     console.sign_in("Croupier").reach("betting")
     assert console.offered() == ["no-more-bets", "game", "close"]
 
     wheel.launch()
-    expect(billboard(".call")).to_have_text("Le jeu est fait")
+    expect(console(".call")).to_have_text("Le jeu est fait")
     console.tap("no-more-bets")
-    expect(billboard(".call")).to_have_text("Rien ne va plus")
+    expect(console(".call")).to_have_text("Rien ne va plus")
     wheel.slow()
     wheel.land("0")
-    expect(billboard(".medallion .number")).to_have_text("0")
-    assert billboard.lit() == squares(table) > {"0", "prison-rouge"}
+    expect(console(".announcement .chip")).to_have_text("0")
 
     # A number that comes before no-more-bets is only proposed, and only to the croupier.
     wheel.launch()
     wheel.land("32")
     expect(console('[data-command="confirm"]')).to_have_text("Confirm 32")
     expect(console(".notice.fault")).to_contain_text("Compare it with the wheel")
-    billboard.reach("held")
-    expect(billboard(".medallion, .square.lit, .pocket.winner")).to_have_count(0)
+    console.reach("held")
     console.give("enter", value="17")
-    expect(billboard(".call")).to_have_text("Dix-sept, noir, impair et manque")
-    assert billboard.lit() == squares(table) > {"17", "noir", "dozen-2", "column-2"}
+    expect(console(".call")).to_have_text("Dix-sept, noir, impair et manque")
     expect(console(".orders dd").nth(1)).to_have_text("noir, impair, manque")
     expect(console(".orders dd").nth(2)).to_have_text("rouge, pair, passe")
 
@@ -88,9 +56,7 @@ def test_roulette_with_a_held_coup_and_a_correction(table, wheel, billboard, con
     console("#sign-out").click()
     console.sign_in("manager").tap_on_coup(2, "Correct")
     console.submit(value="32", reason="Misread")
-    expect(billboard(".medallion .number")).to_have_text("32")
-    expect(billboard("#results .chip")).to_have_text(["32", "0"])
-    assert billboard.lit() == squares(table)
+    expect(console(".announcement .chip")).to_have_text("32")
     coup = table.coups()[-1]
     assert (coup.by, coup.correction.by, coup.correction.reason) == (
         "croupier",
@@ -99,32 +65,27 @@ def test_roulette_with_a_held_coup_and_a_correction(table, wheel, billboard, con
     )
 
 
-def test_cards_with_every_mend(table, billboard, console):
+def test_cards_with_every_mend(table, console):
     console.sign_in("manager").give("game", value="trente-et-quarante")
     console.give("burn", value="1")
     deal(table, "2C 8D 5S 5S TC")
     table.shoe.send("????\r")
-    billboard.reach("held")
     console.reach("held")
     console.give("enter", value="9H")
     console.give("replace", position=3, value="QH")
-    expect(billboard(".total")).to_have_text(["33", "9"])
+    expect(console(".total")).to_have_text(["33", "9"])
     deal(table, "4D 4D 5C KD")
     console.reach("confirming")
-    billboard.reach("confirming")
     expect(console(".total")).to_have_text(["33", "32"])
-    expect(billboard(".total")).to_have_text(["?", "?"])
-    expect(billboard('#stage [role="img"], .square.lit')).to_have_count(0)
 
     console.give("remove", position=7)
     console.give("insert", position=7, value="AC")
     deal(table, "8D")
     console.reach("confirming")
     console.tap("confirm")
-    expect(billboard(".call")).to_have_text("Rouge perd et couleur")
-    expect(billboard(".wins .total")).to_have_text("33")
-    expect(cards_on(billboard, "rouge")).to_have_count(6)
-    assert billboard.lit() == {"noir", "inverse"}
+    expect(console(".call")).to_have_text("Rouge perd et couleur")
+    expect(console(".wins .total")).to_have_text("33")
+    expect(cards_on(console, "rouge")).to_have_count(6)
     [coup] = table.coups()
     assert " ".join(coup.noir + coup.rouge) == wire.NOIR_WINS
 
@@ -132,8 +93,7 @@ def test_cards_with_every_mend(table, billboard, console):
     console.page.get_by_role("button", name="Take back the last").click()
     console("dialog").get_by_role("button", name="2 of hearts").click()
     console.submit(reason="The last card was a two")
-    expect(billboard(".wins .total")).to_have_text("31")
-    assert billboard.lit() == {"rouge", "couleur"}
+    expect(console(".wins .total")).to_have_text("31")
 
 
 def test_strays_the_prison_and_closing_time(table, console):
@@ -195,42 +155,39 @@ def test_the_croupier_is_told_to_take_half_on_zero(table, wheel, console):
     expect(console(".orders dt")).to_have_text(["Pay", "Take half"])
 
 
-def test_the_screens_say_when_they_lose_the_table_and_come_back(table, web, billboard, console):
+def test_it_says_when_it_loses_the_table_and_comes_back(table, web, console):
     console.sign_in("croupier").tap("no-more-bets")
     console.reach("no-more-bets")
     console.give("enter", value="17")
 
-    def lose_and_find(lose, find, screens):
-        expect(billboard(".medallion .number")).to_be_visible()
+    def lose_and_find(lose, find):
+        expect(console(".announcement .chip")).to_be_visible()
         lose()
-        for screen in screens:
-            expect(screen("#lost")).to_be_visible()
-            expect(screen("#live")).to_be_hidden()
+        expect(console("#lost")).to_be_visible()
+        expect(console("#live")).to_be_hidden()
         find()
-        for screen in screens:
-            screen.reach("result")
-            expect(screen("#lost")).to_be_hidden()
-        expect(billboard(".medallion .number")).to_have_text("17")
+        console.reach("result")
+        expect(console("#lost")).to_be_hidden()
+        expect(console(".announcement .chip")).to_have_text("17")
 
     def signalling(number):
         return lambda: web.process.send_signal(number)
 
-    lose_and_find(table.kill, table.start, [billboard, console])
-    lose_and_find(signalling(signal.SIGSTOP), signalling(signal.SIGCONT), [billboard, console])
-    lose_and_find(web.kill, web.start, [billboard])
+    lose_and_find(table.kill, table.start)
+    lose_and_find(signalling(signal.SIGSTOP), signalling(signal.SIGCONT))
+    web.kill()
+    web.start()
     expect(console("#sign-in")).to_be_visible()
 
 
 @pytest.mark.parametrize(
     "settings", [f"name = '{MARKUP}'\n[limits]\nminimum = 5\ncurrency = '<b>$</b>'\n"], ids=[""]
 )
-def test_typed_text_stays_text(table, wheel, billboard, console):
-    hire(table.state_dir, MARKUP)
+def test_typed_text_stays_text(table, wheel, console):
+    add_staff(table.state_dir, MARKUP)
     wheel.launch()
     console.sign_in(MARKUP).give("void", reason=MARKUP)
     expect(console('[data-coup="1"] p')).to_have_text(MARKUP)
     for place in "#reply", "#member", "#heading", '[data-coup="1"] small':
         expect(console(place)).to_contain_text(MARKUP)
-    expect(billboard("#heading .table")).to_have_text(MARKUP)
-    expect(billboard(".pays p")).to_have_text("Minimum 5 <b>$</b>")
-    assert console("img").count() == billboard("img").count() == 0
+    assert console("img").count() == 0

@@ -1,7 +1,7 @@
 """One connection to the broker, with one message in flight, so that none can overtake another.
 
 It speaks MQTT 5, since under 3.1.1 a broker may acknowledge a message that it has forbidden and
-thrown away. A link that fails is not mended: the backlog, and not paho, remembers what is owed.
+thrown away. A failed connection is not reused: the backlog, and not paho, knows what is owed.
 """
 
 import ssl
@@ -22,7 +22,7 @@ from firmware_host.publisher.messages import Presence
 
 KEEPALIVE = 10
 TIMEOUT = 15.0
-PARTING_PATIENCE = 2.0
+STOPPING_TIMEOUT = 2.0
 
 _CREDENTIALS = "Check username, password_file and cert_file in [mqtt]."
 _REMEDIES = {
@@ -32,18 +32,18 @@ _REMEDIES = {
 }
 
 
-class Mismatch(Problem):
+class SettingsMismatch(Problem):
     """The broker and the settings do not agree, and waiting is unlikely to help."""
 
 
-class Link:
+class BrokerConnection:
     """Each method raises a `Problem` once the connection is of no more use."""
 
     def __init__(self, destination: Destination, stopping: Callable[[], bool]) -> None:
         self._destination, self._stopping = destination, stopping
         self._broker = f"The broker at {destination.broker},"
         self._answer: ReasonCode | None = None
-        self._farewell = ""
+        self._disconnect_reason = ""
         self._accepted = False
         self._retained: dict[str, object] = {}
 
@@ -61,10 +61,10 @@ class Link:
         return self
 
     def __exit__(self, *_: object) -> None:
-        # After a parting, there is no socket left. Otherwise, this makes the broker send the will.
-        if line := self._client.socket():
-            line.close()
-        # They refer back to this link, and the cycle would keep paho's own sockets open.
+        # A clean disconnect leaves no socket. Otherwise, this makes the broker send the will.
+        if sock := self._client.socket():
+            sock.close()
+        # They refer back to this connection, and the cycle would keep paho's own sockets open.
         self._client.on_connect = self._client.on_publish = self._client.on_disconnect = None
 
     def connect(self, will: Presence) -> None:
@@ -73,13 +73,13 @@ class Link:
         try:
             self._client.connect(*self._destination.settings.address(), KEEPALIVE, clean_start=True)
         except ssl.SSLCertVerificationError as error:
-            raise Mismatch(
+            raise SettingsMismatch(
                 f"{self._broker} has a certificate that cannot be trusted "
                 f"({error.verify_message.rstrip('.')}). "
                 "Check ca_file and host in [mqtt], and this machine's clock."
             ) from None
         except (ssl.SSLError, ConnectionResetError):
-            raise self._hung_up() from None
+            raise self._disconnected() from None
         except (OSError, UnicodeError) as error:
             raise Problem(
                 f"{self._broker} cannot be reached ({getattr(error, 'strerror', None) or error}). "
@@ -87,7 +87,7 @@ class Link:
             ) from None
         if (answer := self._await_answer()).is_failure:
             remedy = _REMEDIES.get(str(answer))
-            raise (Mismatch if remedy else Problem)(
+            raise (SettingsMismatch if remedy else Problem)(
                 f"{self._broker} refused the connection ({answer}). {remedy or 'Look at its log.'}"
             )
         self._accepted = True
@@ -108,28 +108,30 @@ class Link:
             self.send(level, message, retain=True)
             self._retained[level] = message
 
-    def tend(self, seconds: float = 0) -> None:
-        """Hear the broker, and keep the connection alive."""
+    def poll(self, seconds: float = 0) -> None:
+        """Read from the broker, and keep the connection alive."""
         if self._client.loop(seconds) and self._answer is None:
-            raise self._hung_up()
+            raise self._disconnected()
 
-    def part(self, last_word: Presence) -> None:
+    def disconnect(self, presence: Presence) -> None:
         with suppress(Problem):  # then the will speaks instead
-            self.retain("presence", last_word)
+            self.retain("presence", presence)
             self._client.disconnect()
 
     def _await_answer(self) -> ReasonCode:
         began = monotonic()
         while self._answer is None:
-            if monotonic() - began > (PARTING_PATIENCE if self._stopping() else TIMEOUT):
+            if monotonic() - began > (STOPPING_TIMEOUT if self._stopping() else TIMEOUT):
                 raise Problem(f"{self._broker} does not answer. Check it, and the network.")
-            self.tend(0.25)
+            self.poll(0.25)
         answer, self._answer = self._answer, None
         return answer
 
-    def _hung_up(self) -> Problem:
+    def _disconnected(self) -> Problem:
         if self._accepted:
-            return Problem(f"{self._broker} was lost{self._farewell}. Check it, and the network.")
+            return Problem(
+                f"{self._broker} was lost{self._disconnect_reason}. Check it, and the network."
+            )
         return Problem(
             f"{self._broker} hung up at once. Check that port and tls in [mqtt] agree with it, "
             "and that it accepts this table's cert_file, or needs none."
@@ -144,4 +146,4 @@ class Link:
         self, _client: Client, _data: None, _flags: object, code: ReasonCode, _properties: object
     ) -> None:
         if code.is_failure and code != "Unspecified error":
-            self._farewell = f" ({code})"
+            self._disconnect_reason = f" ({code})"

@@ -1,0 +1,40 @@
+"""JSON bodies, of requests and of responses."""
+
+from collections.abc import Mapping
+from typing import TypeVar
+
+import msgspec
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+
+from firmware_host.coup.commands import Reply
+
+LARGEST_BODY = 8192
+
+Body = TypeVar("Body")
+
+
+async def read_body(request: Request, kind: type[Body]) -> Body:
+    too_large = HTTPException(413, f"A request may be at most {LARGEST_BODY} bytes.")
+    if int(request.headers.get("content-length", 0)) > LARGEST_BODY:
+        raise too_large
+    body = b""
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > LARGEST_BODY:
+                raise too_large
+        return msgspec.json.decode(body, type=kind)
+    except (msgspec.MsgspecError, UnicodeError, RecursionError, ClientDisconnect) as error:
+        raise HTTPException(400, f"The request cannot be read: {error}.") from None
+
+
+def json_response(
+    value: object, status: int = 200, headers: Mapping[str, str] | None = None
+) -> Response:
+    return Response(msgspec.json.encode(value) + b"\n", status, headers, "application/json")
+
+
+def error_response(status: int, message: str, headers: Mapping[str, str] | None = None) -> Response:
+    return json_response(Reply(False, message), status, headers)

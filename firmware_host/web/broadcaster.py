@@ -1,0 +1,67 @@
+"""Hands the latest update to every screen. One that is slow misses updates, and holds nobody up."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Iterable
+from contextlib import suppress
+from threading import Thread
+
+from firmware_host.web.subscriber import LOST, TIMEOUT, Events, Update
+
+STALE_SECONDS = TIMEOUT + 0.5
+"""Should the subscriber itself be held up, as by a failing disk, its last update is withdrawn."""
+
+
+class Broadcaster:
+    def __init__(self) -> None:
+        self.update = LOST
+        self.screens = 0
+        self._changed = asyncio.Event()
+        self._closed = False
+        self._expiry: asyncio.TimerHandle | None = None
+
+    async def follow(self, updates: Iterable[Update]) -> None:
+        """Take updates on a thread of their own. This returns once the first is due."""
+        loop = asyncio.get_running_loop()
+
+        def relay() -> None:
+            for update in updates:
+                try:
+                    loop.call_soon_threadsafe(self.publish, update)
+                except RuntimeError:
+                    return  # the server has stopped
+
+        self.publish(LOST)
+        Thread(target=relay, name="subscriber", daemon=True).start()
+        await self._changed.wait()
+
+    def publish(self, update: Update) -> None:
+        self.update = update
+        changed, self._changed = self._changed, asyncio.Event()
+        changed.set()
+        if self._expiry:
+            self._expiry.cancel()
+        self._expiry = asyncio.get_running_loop().call_later(STALE_SECONDS, self.publish, LOST)
+
+    def close(self) -> None:
+        self._closed = True
+        self._changed.set()
+
+    async def catch_up(self, entries: int) -> None:
+        """Wait for a status that knows of so many entries of the journal."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(TIMEOUT):
+                while not self._closed and (it := self.update.status) and it.entries < entries:
+                    await self._changed.wait()
+
+    async def stream(self, choose: Callable[[Update], Events | None]) -> AsyncIterator[bytes]:
+        """The events that one screen may see, until there are none."""
+        summary = b""
+        self.screens += 1
+        try:
+            while not self._closed and (events := choose(self.update)):
+                changed = self._changed
+                yield events.status if events.summary == summary else events.summary + events.status
+                summary = events.summary
+                await changed.wait()
+        finally:
+            self.screens -= 1
