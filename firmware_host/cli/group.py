@@ -1,5 +1,7 @@
 """A group of commands that loads them late, lists them by section, and prints their errors."""
 
+import sys
+from contextlib import suppress
 from difflib import get_close_matches
 from importlib import import_module
 from typing import Any
@@ -9,6 +11,8 @@ import click
 from firmware_host.cli.options import printable
 from firmware_host.errors import BadInput, Problem
 from hardware.errors import DeviceError
+
+LONGEST_LINE = 2000
 
 
 class Commands(click.Group):
@@ -57,15 +61,35 @@ class Commands(click.Group):
                     ]
                 )
 
-    def invoke(self, ctx: click.Context) -> Any:
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        """Errors are caught here, since the help is printed before any command is invoked."""
         try:
-            return super().invoke(ctx)
+            try:
+                return super().main(*arguments, **options)
+            finally:
+                _flush_output()
         except BrokenPipeError:
-            raise  # click ends quietly when the reader has gone
+            sys.exit(1)  # the reader has gone
         except (Problem, DeviceError) as problem:
-            # A message may quote a file, which must not get to drive the terminal.
-            click.echo("\n".join(map(printable, str(problem).split("\n"))), err=True)
-            ctx.exit(2 if isinstance(problem, BadInput) else 1)
+            _complain(str(problem))
+            sys.exit(2 if isinstance(problem, BadInput) else 1)
         except OSError as error:
-            click.echo(f"{error}. Check the path, its permissions and the disk.", err=True)
-            ctx.exit(1)
+            _complain(f"{error}. Check the path, its permissions and the disk.")
+            sys.exit(1)
+
+
+def _flush_output() -> None:
+    try:
+        if sys.stdout:
+            sys.stdout.flush()
+    except OSError:
+        with suppress(OSError):
+            sys.stdout.close()  # or Python would try again as it exits, and print a traceback
+        raise
+
+
+def _complain(message: str) -> None:
+    """A message may quote a file, which must neither drive the terminal nor flood it."""
+    for line in message.split("\n"):
+        short = line if len(line) <= LONGEST_LINE else f"{line[:400]} [...] {line[-400:]}"
+        click.echo(printable(short), err=True)
