@@ -4,8 +4,11 @@ from pathlib import Path
 
 import click
 
-from firmware_host import backup as archives
-from firmware_host.cli.options import config_path, new_zip
+from firmware_host.backup import restoring
+from firmware_host.backup.making import back_up
+from firmware_host.cli.options import config_path, printable
+from firmware_host.config import load_config
+from firmware_host.new_zip import unwinding_on_signals
 
 
 @click.command()
@@ -14,10 +17,11 @@ from firmware_host.cli.options import config_path, new_zip
 def backup(file: Path, config_path: Path) -> None:
     """Copy the configuration and the journal into one file.
 
-    The table may be running. If FILE is a folder, or is left out, the name is made from the time.
+    The table may be running. If FILE is a folder, or is left out, the backup is named by the time
+    and the table.
     """
-    file = new_zip(file, "backup")
-    verified = archives.back_up(config_path, file)
+    with unwinding_on_signals():
+        file, verified = back_up(load_config(config_path), config_path, file)
     click.echo(f"Wrote {file}, with {verified.coups} coups. Head hash: {verified.head}")
 
 
@@ -27,8 +31,9 @@ def backup(file: Path, config_path: Path) -> None:
 @config_path
 def restore(file: Path, replace: bool, config_path: Path) -> None:
     """Put a backup in place, with the table stopped."""
-    verified, notes = archives.restore(file, config_path, replace=replace)
+    with unwinding_on_signals():
+        verified, notes = restoring.restore(file, config_path, replace=replace)
     click.echo(f"Restored {config_path}, and a journal of {verified.coups} coups.")
     for note in (f"Head hash: {verified.head}", *notes):
-        click.echo(note)
+        click.echo(printable(note))
     click.echo('The table will start as it was at the backup. Look at "tapis status" before play.')

@@ -6,9 +6,10 @@ from pathlib import Path
 import click
 import msgspec
 
+from firmware_host.backup.source import Source
 from firmware_host.cli.options import config_path, json_flag, print_json, printable
 from firmware_host.cli.progress import progress
-from firmware_host.config import Config, load_config
+from firmware_host.cli.source import from_backups, open_source
 from firmware_host.coup.record import Coup
 from firmware_host.diagnostics.bias.drawing import as_svg, as_text
 from firmware_host.diagnostics.bias.evidence import ALARM
@@ -28,6 +29,7 @@ FILE = click.Path(path_type=Path, readable=False)
 @click.option("--serial", help="Another of the journal's wheels.")
 @click.option("--svg", type=FILE, metavar="FILE", help="Draw the counts round the wheel.")
 @json_flag
+@from_backups
 @config_path
 def bias(
     file: Path | None,
@@ -36,20 +38,24 @@ def bias(
     serial: str | None,
     svg: Path | None,
     as_json: bool,
+    backups: tuple[Path, ...],
     config_path: Path,
 ) -> None:
     """Test whether the wheel is fair.
 
     It reads the journal, or FILE, a list of numbers of up to 16 MB. An alarm exits 1.
     """
-    if (file and serial is not None) or (not file and (pockets or column)):
-        raise click.UsageError("--pockets and --column go with FILE, and --serial without it.")
-    if file and svg and file.resolve() == svg.resolve():
-        raise click.UsageError("--svg would overwrite the list. Give the picture another name.")
+    if (file and (backups or serial is not None)) or (not file and (pockets or column)):
+        raise click.UsageError(
+            "--pockets and --column go with FILE, and --serial and --from without."
+        )
+    if svg and svg.resolve() in (it.resolve() for it in (file, *backups) if it):
+        raise click.UsageError("--svg would overwrite what is read. Give the picture another name.")
     if file:
         report, others = assess(*read_list(file, pockets, column)), list[Report]()
     else:
-        report, *others = _from_journal(load_config(config_path), serial)
+        with open_source(config_path, backups) as source:
+            report, *others = _from_journal(source, serial)
 
     if svg:
         svg.write_text(as_svg(report), encoding="utf-8")
@@ -61,11 +67,10 @@ def bias(
         raise SystemExit(1)
 
 
-def _from_journal(config: Config, serial: str | None) -> list[Report]:
+def _from_journal(source: Source, serial: str | None) -> list[Report]:
     """Every wheel, beginning with the one that was asked for."""
-    with Reader(config.state_dir) as journal:
-        fitted = config.wheel.serial if config.wheel else None
-        reports = assess_wheels(_watched(journal), fitted, config.roulette.pockets)
+    with Reader(source.config.state_dir) as journal:
+        reports = assess_wheels(_watched(journal), source.serial, source.config.roulette.pockets)
     if serial is None:
         return reports
     reports.sort(key=lambda report: (report.serial or "") != serial)

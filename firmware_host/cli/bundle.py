@@ -7,11 +7,11 @@ from pathlib import Path
 import click
 
 from firmware_host.cli.doctor import verdict
-from firmware_host.cli.options import new_zip, printable, with_config
+from firmware_host.cli.options import printable, with_config
 from firmware_host.config import Config
 from firmware_host.diagnostics.bundle.packing import pack
 from firmware_host.diagnostics.doctor import examine
-from firmware_host.errors import Problem
+from firmware_host.new_zip import NewZip, unwinding_on_signals
 
 
 @click.command()
@@ -30,19 +30,13 @@ def bundle(config: Config, file: Path, megabytes: int) -> None:
     It holds the configuration without its secrets, the versions, the doctor's report, and the
     recent journal and recordings. FILE may be a folder, and is this one by default.
     """
-    file = new_zip(file, "bundle")
-    try:
-        target = os.fdopen(os.open(file, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb")
-    except FileExistsError:
-        raise Problem(f"{file} exists, and has been left alone. Give another name.") from None
-    try:
-        with target:
+    with unwinding_on_signals(), NewZip(file, "bundle", config.table.name) as new:
+        new.draft.touch(0o600)
+        with new.draft.open("wb") as target:
             _give_to_caller(target.fileno())
             report = examine(config)
             manifest = pack(config, report, target, megabytes)
-    except BaseException:
-        file.unlink()
-        raise
+        file = new.publish()
 
     click.echo(f"The doctor says: {verdict(report)}", err=True)
     for reason in filter(None, (*manifest.left_out, manifest.journal_error)):

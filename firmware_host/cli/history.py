@@ -8,9 +8,10 @@ from datetime import datetime
 
 import click
 
-from firmware_host.cli.options import json_flag, print_json, printable, with_config
+from firmware_host.backup.source import Source
+from firmware_host.cli.options import json_flag, print_json, printable
 from firmware_host.cli.progress import progress
-from firmware_host.config import Config
+from firmware_host.cli.source import with_source
 from firmware_host.coup.record import Coup
 from firmware_host.games.rules import GAMES
 from firmware_host.journal.entries import Entry, local_time, timestamp
@@ -34,9 +35,9 @@ COLUMNS = (
 @click.option("--coup", type=int, metavar="N", help="Everything that happened in one coup.")
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV, for a spreadsheet.")
 @json_flag
-@with_config
+@with_source
 def history(
-    config: Config,
+    books: Source,
     last: int | None,
     since: datetime | None,
     until: datetime | None,
@@ -60,7 +61,7 @@ def history(
             and all(getattr(it, name) == value for name, value in wanted.items())
         )
 
-    with Reader(config.state_dir) as journal:
+    with Reader(books.config.state_dir) as journal:
         if coup is not None:
             for entry in journal.timeline(coup):
                 print_json(entry) if as_json else click.echo(_entry_line(entry))

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable, Iterable
-from datetime import datetime
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,6 @@ import click
 import msgspec
 
 from firmware_host.config import load_config
-from firmware_host.errors import BadInput
 
 config_path = click.option(
     "-c",
@@ -37,19 +35,6 @@ def with_config(command: Callable[..., None]) -> Callable[..., None]:
         command(load_config(config_path), **options)
 
     return loading
-
-
-def new_zip(path: Path, kind: str) -> Path:
-    """Where to write an archive: in a folder it is named by the time."""
-    if path.is_dir():
-        return path / f"tapis-{kind}-{datetime.now():%Y%m%d-%H%M%S}.zip"
-    # A name with no ending is more likely a disk that was never mounted than a file.
-    folder = path.parent if path.suffix else path
-    if not folder.is_dir():
-        raise BadInput(
-            f"There is no folder {folder}. Make it, mount its disk, or name a file ending in .zip."
-        )
-    return path
 
 
 def print_json(value: object) -> None:

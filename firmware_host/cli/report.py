@@ -4,8 +4,9 @@ from datetime import datetime
 
 import click
 
-from firmware_host.cli.options import json_flag, print_json, print_labelled, with_config
-from firmware_host.config import Config
+from firmware_host.backup.source import Source
+from firmware_host.cli.options import json_flag, print_json, print_labelled
+from firmware_host.cli.source import with_source
 from firmware_host.journal.day import Day, day_of
 from firmware_host.journal.entries import local_time
 from firmware_host.journal.reader import Reader
@@ -14,9 +15,10 @@ from firmware_host.journal.reader import Reader
 @click.command()
 @click.option("--date", type=click.DateTime(["%Y-%m-%d"]), help="When it opened. Default: latest.")
 @json_flag
-@with_config
-def report(config: Config, date: datetime | None, as_json: bool) -> None:
+@with_source
+def report(source: Source, date: datetime | None, as_json: bool) -> None:
     """Sum up a day, from opening to closing."""
+    config = source.config
     with Reader(config.state_dir) as journal:
         day = day_of(journal, date.date() if date else None)
     if as_json:

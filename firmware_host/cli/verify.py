@@ -2,9 +2,10 @@
 
 import click
 
-from firmware_host.cli.options import json_flag, print_json, with_config
+from firmware_host.backup.source import Source
+from firmware_host.cli.options import json_flag, print_json
 from firmware_host.cli.progress import progress
-from firmware_host.config import Config
+from firmware_host.cli.source import with_source
 from firmware_host.errors import Problem
 from firmware_host.journal import verify as checks
 from firmware_host.journal.reader import Reader
@@ -13,9 +14,10 @@ from firmware_host.journal.reader import Reader
 @click.command()
 @click.option("--head", metavar="HASH", help="A head hash kept earlier, which must still be there.")
 @json_flag
-@with_config
-def verify(config: Config, head: str | None, as_json: bool) -> None:
+@with_source
+def verify(source: Source, head: str | None, as_json: bool) -> None:
     """Check the journal's chain, and judge every coup again."""
+    config = source.config
     with Reader(config.state_dir) as journal:
         if not journal.begun:
             raise Problem(f"There is no journal in {config.state_dir}. Check state_dir in [table].")

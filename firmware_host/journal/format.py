@@ -40,6 +40,7 @@ class Damaged(Problem):
             'Put a backup in its place with "tapis restore --replace", or, to begin a new journal, '
             f"move {FILE_NAME} and its -wal and -shm files to another folder."
         )
+        self.path, self.how = path, how
 
 
 def chain(previous: bytes, body: bytes) -> bytes:

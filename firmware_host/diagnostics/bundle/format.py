@@ -1,12 +1,11 @@
 """What a bundle holds, and how one is opened without trusting it."""
 
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from io import BufferedReader, FileIO
+from io import BufferedReader
 from pathlib import Path
 from typing import IO
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+from zipfile import BadZipFile, ZipFile
 
 import msgspec
 from msgspec import Struct
@@ -14,6 +13,7 @@ from msgspec import Struct
 from firmware_host.controller.capture import LONGEST_LINE
 from firmware_host.errors import BadInput
 from firmware_host.journal.entries import Entry
+from firmware_host.zip_file import open_zip
 
 FORMAT = 1
 SIGNATURE = b"PK"
@@ -21,9 +21,7 @@ MANIFEST, JOURNAL, RECORDINGS = "bundle.json", "journal.jsonl", "recordings/"
 
 LARGEST_BUNDLE = 256 << 20
 LARGEST_UNPACKED = 512 << 20
-MOST_FILES = 1000
 MOST_ENTRIES = 100_000
-_LARGEST_READ = 1 << 20
 
 
 class Manifest(Struct, frozen=True, kw_only=True):
@@ -42,31 +40,12 @@ class Manifest(Struct, frozen=True, kw_only=True):
     left_out: tuple[str, ...] = ()
 
 
-class _Wary(BufferedReader):
-    """zipfile reads an archive's whole index at once, before its files can be counted."""
-
-    def read(self, size: int | None = -1, /) -> bytes:
-        if size and size > _LARGEST_READ:
-            raise BadZipFile(f"it has over {MOST_FILES:,} files")
-        return super().read(size)
-
-
 class Bundle:
     def __init__(self, archive: ZipFile, name: str) -> None:
         self._archive, self.name = archive, name
         files = archive.infolist()
-        if len(files) > MOST_FILES:
-            raise BadZipFile(f"it has over {MOST_FILES:,} files")
-        # zipfile gives no more of a file than its stated size, and inflates it a piece at a time.
         if sum(file.file_size for file in files) > LARGEST_UNPACKED:
             raise BadZipFile(f"unpacked it is over {LARGEST_UNPACKED >> 20} MiB, the limit")
-        if any(
-            it.compress_type not in (ZIP_STORED, ZIP_DEFLATED) or it.flag_bits & 1 for it in files
-        ):
-            raise BadZipFile("it is encrypted, or not compressed with deflate")
-        if missing := {MANIFEST, JOURNAL} - set(archive.namelist()):
-            raise BadZipFile(f"it has no {min(missing)}")
-
         self.manifest = msgspec.json.decode(self.open(MANIFEST).read(1 << 16), type=Manifest)
         if self.manifest.format > FORMAT:
             raise BadInput(f"{name} was made by a newer Tapis. Upgrade this one.")
@@ -91,17 +70,8 @@ class Bundle:
 
 @contextmanager
 def open_bundle(path: Path) -> Iterator[Bundle]:
-    """Nothing is extracted. Damage that shows only in the reading is explained too."""
-    try:
+    """Nothing is extracted."""
+    with open_zip(path, "bundle", (MANIFEST, JOURNAL)) as archive:
         if path.stat().st_size > LARGEST_BUNDLE:
             raise BadZipFile(f"it is over {LARGEST_BUNDLE >> 20} MiB, the limit")
-        with _Wary(FileIO(path)) as file, ZipFile(file) as archive:
-            yield Bundle(archive, str(path))
-    except (
-        BadZipFile, zlib.error, EOFError, NotImplementedError, OSError,
-        msgspec.MsgspecError, ValueError, OverflowError, RecursionError,
-    ) as error:  # fmt: skip
-        raise BadInput(
-            f"{path} cannot be read as a bundle: {str(error) or 'it is cut short'}. "
-            'Copy it again, or make another with "tapis bundle".'
-        ) from None
+        yield Bundle(archive, str(path))

@@ -6,6 +6,7 @@ import msgspec
 import pytest
 from click.testing import CliRunner
 
+from firmware_host import zip_file
 from firmware_host.cli import tapis
 from firmware_host.daemon.recorder import recordings
 from firmware_host.diagnostics.bundle import format as limits
@@ -199,7 +200,7 @@ def test_a_table_with_a_ruined_journal_is_still_bundled(evening, tmp_path):
     ],
 )
 def test_a_bundle_past_a_limit_is_refused(evening, monkeypatch, limit, message):
-    monkeypatch.setattr(limits, limit, 3)
+    monkeypatch.setattr(zip_file if limit == "MOST_FILES" else limits, limit, 3)
     done = run("replay", evening.bundle)
     assert (done.exit_code, done.stdout, message in done.stderr) == (2, "", True)
 

@@ -1,0 +1,51 @@
+"""Makes a backup."""
+
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import msgspec
+
+from firmware_host.backup.format import CODES, CONFIG, JOURNAL, STAFF, Outline
+from firmware_host.config import Config
+from firmware_host.errors import BadInput, Problem
+from firmware_host.journal.format import Damaged
+from firmware_host.journal.reader import Reader
+from firmware_host.journal.verify import Verified, verify
+from firmware_host.new_zip import NewZip
+from firmware_host.toml_file import read_toml
+
+
+def back_up(config: Config, config_path: Path, place: Path) -> tuple[Path, Verified]:
+    """The table may be running. `place` is the backup's name, or its folder."""
+    files = _files_beside_journal(config, config_path)
+    with NewZip(place, "backup", config.table.name) as new:
+        verified = _copy_journal(config.state_dir, new.draft.parent)
+        with ZipFile(new.draft, "w", ZIP_DEFLATED, strict_timestamps=False) as zipped:
+            for name, path in (files | {JOURNAL: new.draft.with_name(JOURNAL)}).items():
+                zipped.write(path, name)
+        return new.publish(), verified
+
+
+def _files_beside_journal(config: Config, config_path: Path) -> dict[str, Path]:
+    files = {CONFIG: config_path}
+    try:
+        codes = msgspec.convert(read_toml(config_path), Outline).codes_file
+    except (BadInput, msgspec.ValidationError):  # it has been edited since it was loaded
+        raise BadInput(f'{config_path} has a mistake in it. "tapis check" names it.') from None
+    if codes:
+        files[CODES] = config_path.parent / codes
+    if (config.state_dir / STAFF).exists():
+        files[STAFF] = config.state_dir / STAFF
+    return files
+
+
+def _copy_journal(state_dir: Path, folder: Path) -> Verified:
+    with Reader(state_dir) as journal:
+        if not journal.head()[0]:
+            raise Problem(f"There is no journal in {state_dir}. Check state_dir in [table].")
+        journal.copy_to(folder)
+    try:
+        with Reader(folder) as copy:
+            return verify(copy)
+    except Damaged as damage:
+        raise Damaged(journal.path, damage.how) from damage

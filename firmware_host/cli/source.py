@@ -1,0 +1,58 @@
+"""`--from BACKUP`, for the commands that read a journal."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from firmware_host.backup.source import Source, backup_source, table_source
+from firmware_host.cli.options import config_path
+from firmware_host.config import load_config
+from firmware_host.new_zip import unwinding_on_signals
+
+from_backups = click.option(
+    "--from",
+    "backups",
+    type=click.Path(path_type=Path, readable=False),
+    multiple=True,
+    metavar="BACKUP",
+    help="Read a backup, with no configuration.",
+)
+
+
+@contextmanager
+def open_sources(config_path: Path, backups: Sequence[Path]) -> Iterator[list[Source]]:
+    """Each backup that was named, or else the table."""
+    if not backups:
+        yield [table_source(load_config(config_path))]
+        return
+    given = click.get_current_context().get_parameter_source("config_path")
+    if given is ParameterSource.COMMANDLINE:
+        raise click.UsageError("A backup brings its own configuration. Give --from or -c.")
+    with unwinding_on_signals(), ExitStack() as cleanup:
+        yield [cleanup.enter_context(backup_source(backup)) for backup in backups]
+
+
+@contextmanager
+def open_source(config_path: Path, backups: Sequence[Path]) -> Iterator[Source]:
+    if len(backups) > 1:
+        raise click.UsageError("This command reads one backup. Give --from once.")
+    with open_sources(config_path, backups) as (source,):
+        yield source
+
+
+def with_source(command: Callable[..., None]) -> Callable[..., None]:
+    """Pass the table or the backup to a command, as its first argument."""
+
+    @from_backups
+    @config_path
+    @wraps(command)
+    def opening(config_path: Path, backups: Sequence[Path], **options: Any) -> None:
+        with open_source(config_path, backups) as source:
+            command(source, **options)
+
+    return opening
