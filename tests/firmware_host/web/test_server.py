@@ -42,6 +42,7 @@ def test_it_serves_on_loopback_without_a_daemon_and_writes_nothing(web, client):
 def test_every_answer_carries_the_content_policy(client, path):
     policy = client.get(path).headers["content-security-policy"]
     assert "default-src 'none'" in policy
+    assert "frame-ancestors 'none'" in policy
     assert "unsafe" not in policy
 
 
