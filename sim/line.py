@@ -1,5 +1,6 @@
 """A serial cable from a simulated device, and all that goes wrong on one."""
 
+from collections.abc import Callable
 from math import inf
 from random import Random
 from typing import Literal, Protocol
@@ -28,6 +29,8 @@ class Line:
 
     def __init__(self, device: Device, rng: Random) -> None:
         self.plugged = True
+        self.on_damage: Callable[[bytes], None] = lambda message: None
+        """Is given each message that was spoilt, as it then is."""
         self._device, self._rng = device, rng
         self._damage: list[tuple[Damage, int | None, int | None]] = []
         self._silent_until = self._held_until = -inf
@@ -56,6 +59,7 @@ class Line:
         data = self._device.read(now)
         if data and self._damage:
             data = self._spoil(data, *self._damage.pop(0))
+            self.on_damage(data)
         if not self.plugged:
             self._backlog = b""
             return b""

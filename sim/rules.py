@@ -1,4 +1,4 @@
-"""Who wins, and whose stakes are in prison, worked out apart from the table's own rules.
+"""Winners, calls and the prison, worked out apart from the table's own rules.
 
 The settings are all that the two have in common, so that a slip in one shows against the other.
 """
@@ -10,12 +10,22 @@ from firmware_host.games.rules import CardRules, RouletteRules
 
 ROULETTE_CHANCES = ("rouge", "noir", "pair", "impair", "manque", "passe")
 CARD_CHANCES = ("rouge", "noir", "couleur", "inverse")
+CARDS_PASS = "Les cartes passent"
 
 _POINTS = {"A": 1, **{str(pips): pips for pips in range(2, 10)}, **dict.fromkeys("TJQK", 10)}
+
+_ONE_TO_NINE = ["un", "deux", "trois", "quatre", "cinq", "six", "sept", "huit", "neuf"]
+_NUMBERS = [
+    *("zéro", *_ONE_TO_NINE, "dix", "onze", "douze", "treize", "quatorze", "quinze", "seize"),
+    *("dix-sept", "dix-huit", "dix-neuf"),
+    *("vingt", "vingt et un", *(f"vingt-{unit}" for unit in _ONE_TO_NINE[1:])),
+    *("trente", "trente et un", *(f"trente-{unit}" for unit in _ONE_TO_NINE[1:6])),
+]
 
 
 class Result(NamedTuple):
     winners: frozenset[str]
+    call: str
     jailed: tuple[str, ...] = ()
     """The chances whose stakes go to prison."""
     tie: bool = False
@@ -32,18 +42,18 @@ def pockets(count: int) -> list[str]:
 def of_number(pocket: str, rules: RouletteRules) -> Result:
     number = int(pocket)
     if number == 0:
-        return Result(frozenset({pocket}), ROULETTE_CHANCES if rules.zero == "prison" else ())
+        jailed = ROULETTE_CHANCES if rules.zero == "prison" else ()
+        return Result(frozenset({pocket}), "Zéro" if pocket == "0" else "Double zéro", jailed)
     # Odd numbers are red from 1 to 10 and from 19 to 28, and even ones elsewhere.
     red = number % 2 == ((number - 1) % 18 < 10)
-    squares = {
-        pocket,
+    chances = (
         "rouge" if red else "noir",
         "impair" if number % 2 else "pair",
         "manque" if number <= 18 else "passe",
-        f"dozen-{(number + 11) // 12}",
-        f"column-{number % 3 or 3}",
-    }
-    return Result(frozenset(squares))
+    )
+    squares = {pocket, *chances, f"dozen-{(number + 11) // 12}", f"column-{number % 3 or 3}"}
+    call = "{}, {}, {} et {}".format(_NUMBERS[number].capitalize(), *chances)
+    return Result(frozenset(squares), call)
 
 
 def total(row: Sequence[str]) -> int:
@@ -73,7 +83,9 @@ def of_cards(cards: Sequence[str], game: str, rules: CardRules) -> Result:
     noir, rouge = rows(cards)
     if total(noir) == total(rouge):
         refait = total(noir) == 31 and (rules.refait == "always" or rouge[-1][1] in "SC")
-        return Result(frozenset(), CARD_CHANCES if refait else (), tie=True)
+        points = [*_ONE_TO_NINE, "quarante"][total(noir) - 31]
+        call = f"{points.capitalize()}, {points} après"
+        return Result(frozenset(), call, CARD_CHANCES if refait else (), tie=True)
     winner, row = ("noir", noir) if total(noir) < total(rouge) else ("rouge", rouge)
     usual = "first-of-coup" if game == "trente-et-quarante" else "last-of-winning-row"
     card = {
@@ -82,7 +94,12 @@ def of_cards(cards: Sequence[str], game: str, rules: CardRules) -> Result:
         "last-of-winning-row": row[-1],
     }[rules.colour or usual]
     colour = "noir" if card[1] in "SC" else "rouge"
-    return Result(frozenset({winner, "couleur" if colour == winner else "inverse"}))
+    winners = frozenset({winner, "couleur" if colour == winner else "inverse"})
+    rouge_does, couleur_does = ("gagne" if it in winners else "perd" for it in ("rouge", "couleur"))
+    if game == "rouge-et-noir":
+        return Result(winners, f"{winner.capitalize()} gagne et couleur {couleur_does}")
+    call = f"Rouge {rouge_does} et couleur {couleur_does}"
+    return Result(winners, call.removesuffix(f" {rouge_does}"))
 
 
 def after(stakes: Stakes, result: Result, depth: int) -> Stakes:
@@ -95,6 +112,18 @@ def after(stakes: Stakes, result: Result, depth: int) -> Stakes:
     return frozenset(
         (chance, level - 1) for chance, level in stakes if chance in result.winners and level > 1
     )
+
+
+def released(stakes: Stakes, result: Result) -> frozenset[str]:
+    """The chances on which a heap goes free."""
+    return frozenset(chance for chance, level in stakes if level == 1) & result.winners
+
+
+def taken(stakes: Stakes, result: Result, depth: int) -> frozenset[str]:
+    """The chances on which a heap goes to the bank."""
+    if result.jailed:
+        return frozenset(chance for chance, level in stakes if level == depth)
+    return frozenset(() if result.tie else (chance for chance, _ in stakes)) - result.winners
 
 
 def deepest(stakes: Stakes) -> dict[str, int]:

@@ -1,59 +1,78 @@
 """The croupier at the shoe."""
 
+from collections import Counter
+from functools import cached_property, partial
+from math import inf
 from typing import cast, get_args
 
 from firmware_host.controller.status import Status
 from firmware_host.games.rules import Game
 from sim import rules
 from sim.line import Damage
-from sim.shoe import Misread
+from sim.shoe import PACK, Misread, reader_for
 from sim.soak.croupier import FAULTY, Croupier
-from sim.soak.truth import Hearing, Truth, facts_of
+from sim.soak.faults import BOOTS, LOSSES
+from sim.soak.truth import Facts, Truth, Wrong, facts_of, told
 
 _MISREADS, _DAMAGE = get_args(Misread), get_args(Damage)
 
 
-class AtTheShoe(Croupier):
+class CardCroupier(Croupier):
     _overdrawn: str | None = None
-    _shuffle_due = False
+    _shuffle_due = True
     """The table may have counted a card that never left the shoe, and would hold for it later."""
-    _blind = False
-    """The table lost its shoe or its power before it knew of the deal, so it will not hold."""
+    _counted = False
+    """Nothing was broken in the coup before, so the table must know how many cards are left."""
+    _broken = 0
+    """How many outages the last faulty coup had."""
+    _drawn: Counter[str]
+    """Since the shuffle."""
 
     def play(self, game: Game) -> Truth | None:
-        bench, rng, judge = self.bench, self.rng, self.judge
+        rng, journal = self.rng, self.journal
         kept = self._prepare()
         self._begin()
-        cards = bench.rig.shoe.draw_coup(*kept)
-        truth = Truth(game, tuple(cards), known_at=float("inf"))
-        truth.hearings = [[(card,)] for card in kept]
-        whole = rules.is_complete(cards)
-        judge.unrecorded = [truth]
-        judge.deal_recorded, self._blind = bool(kept), False
-
         faulty = rng.random() < FAULTY
-        slips = self._break_things(cards) if faulty else {}
-        for position, card in enumerate(cards[len(kept) :], len(kept)):
-            if whole and position == len(truth.facts) - 1:
-                truth.known_at = bench.now
-            self._draw(card, slips.get(position), truth)
+        extra = self._one_copy_too_many(kept) if not faulty and rng.random() < 0.03 else []
+        cards = self.bench.rig.shoe.draw_coup(*kept, *extra)
+        truth = Truth(game, tuple(cards), inf, [[(card,)] for card in kept])
+        truth.doubt = f"the shoe held no more of {extra[-1]}" if extra else None
+        whole = rules.is_complete(cards)
+        journal.unrecorded = [truth]
 
-        if whole and not faulty:
-            self.finish_unaided(truth)
+        slips = self._break_things(cards, truth) if faulty else {}
+        for position, card in enumerate(cards[len(kept) :], len(kept)):
+            if position == len(truth.facts) - 1:
+                self.lamps.bets_closed = None
+                truth.known_at = self.bench.now if whole else inf
+            self._draw(card, slips.get(position), truth)
+            if not faulty and position < len(cards) - 1:
+                self.lamps.close_bets("cards were being dealt")
+
+        self._counted = not (faulty or extra)
+        self.await_repairs()
+        if self._counted:
+            self.finish_unaided(truth) if whole else self._check_cards_pass()
         else:
-            self.await_repairs()
+            self._check_unheld(truth, overdrawn_only=not (slips or self._broken))
             self.put_right(truth if whole else None)
         if not whole and truth.coup:  # a double scan made two rows of too few cards
-            judge.may_void = truth.coup
+            journal.may_void = truth.coup
             self.give("correct", "void", coup=truth.coup)
-        judge.unrecorded.clear()
+        journal.unrecorded.clear()
         return truth if whole else None
 
     def _prepare(self) -> list[str]:
         """Clear the last coup away, and return the card that is kept from it, if any."""
-        assert self._host.controller
-        bench, view = self.bench, self._host.controller.view()  # a whole status is slow to draw up
-        left, strays = view.cards_left(), view.table.strays
+        bench, status = self.bench, self.look()
+        assert status
+        assert status.shoe
+        left, strays = status.shoe.left, status.shoe.strays
+        if self._counted and left != len(bench.rig.shoe):
+            raise Wrong(f"The table had {left} cards left, and the shoe {len(bench.rig.shoe)}.")
+        if [it.code for it in status.faults] != ["stray-card"] * bool(strays):
+            codes = [it.code for it in status.faults]
+            raise Wrong(f"All was mended, with {len(strays)} stray cards. The faults were {codes}.")
         shuffle = self._shuffle_due or not left or left != len(bench.rig.shoe)
         overdrawn, self._overdrawn = self._overdrawn, None
         if strays:
@@ -62,10 +81,10 @@ class AtTheShoe(Croupier):
                 return [overdrawn]
             self.give("discard")
             shuffle |= strays != (overdrawn,)
-        if view.phase == "result":
+        if status.phase == "result":
             self.give("next")
         if shuffle:
-            self._shuffle_due = False
+            self._shuffle_due, self._drawn = False, Counter()
             self.give("new-shoe")
             for _ in range(bench.config.cards.burn):
                 self._show(bench.rig.shoe.draw())
@@ -73,50 +92,111 @@ class AtTheShoe(Croupier):
             self.give("no-more-bets")
         return []
 
-    def _break_things(self, cards: list[str]) -> dict[int, str]:
+    def _one_copy_too_many(self, kept: list[str]) -> list[str]:
+        """A coup's first cards, the last of which the shoe has run out of."""
+        shoe, packs = self.bench.rig.shoe, self.bench.config.cards.packs
+        spent = [card for card, copies in self._drawn.items() if copies == packs]
+        if kept or not spent or len(shoe) < 30:
+            return []
+        self.faults.count("extra-copy")
+        self._shuffle_due = True
+        return [*(shoe.draw() for _ in range(self.rng.randrange(5))), self.rng.choice(spent)]
+
+    def _break_things(self, cards: list[str], truth: Truth) -> dict[int, str]:
         """Plan the faults, and return those that befall a card, by its position."""
-        bench, rng, shoe = self.bench, self.rng, self.bench.rig.shoe
+        bench, rng, faults, shoe = self.bench, self.rng, self.faults, self.bench.rig.shoe
         assert bench.rig.reader
-        outages = rng.choice((0, 0, 1, 1, 2))
-        for _ in range(outages):
-            self.mischief.plan("shoe", len(cards) * bench.rig.reader.card_seconds, self._on_fault)
+        self._broken = rng.choice((0, 0, 1, 1, 2))
+        for _ in range(self._broken):
+            seconds = faults.seconds()
+            choices = faults.of_table() | faults.of_line("shoe", seconds, None)
+            delay = rng.uniform(0, len(cards) * bench.rig.reader.card_seconds)
+            faults.plan(choices, delay, seconds, partial(self._on_fault, truth))
         if shoe and rng.random() < 0.15:
-            self.mischief.count("overdraw")
+            faults.count("overdraw")
             self._overdrawn = shoe.draw()
             cards.append(self._overdrawn)
-        count = rng.choice((0, 0, 1) if outages else (1, 1, 2))
+        count = rng.choice((0, 0, 1) if self._broken else (1, 1, 2))
         return {rng.randrange(len(cards)): rng.choice(_MISREADS + _DAMAGE) for _ in range(count)}
 
-    def _on_fault(self, fault: str) -> None:
-        if fault in ("unplugged", "power-cut", "restart") and not self.judge.deal_recorded:
-            self._blind = True
-            for truth in self.judge.unrecorded:
-                for hearings in truth.hearings:
-                    hearings.append(())
+    def _on_fault(self, truth: Truth, name: str) -> None:
+        if name not in (*BOOTS, "unplugged"):
+            return
+        if self.journal.phase == "dealing" and self._is_saved():
+            truth.doubt = f'the deal was cut by the fault "{name}"'
+        # Cards that were still on their way to the table, or to its disk, are lost with no sign.
+        elif not self._is_saved() or self.faults.stands("backlog"):
+            for scans in truth.scans:
+                scans.append(())
 
     def _draw(self, card: str, slip: str | None, truth: Truth) -> None:
-        mischief = self.mischief
-        hearings: list[Hearing] = [(card,)]
-        # In one burst, a card that has come already looks like a repeat of its scan.
-        in_burst = mischief.stands("backlog") and any((card,) in it for it in truth.hearings)
-        if slip == "missed" or in_burst or self._blind or mischief.stands("silence"):
-            hearings.append(())
+        """Show a card to the reader, and note all that a sound table may take it for."""
+        faults, line, start = self.faults, self.bench.rig.lines.get("shoe"), self.bench.now
+        scans: list[Facts] = [(card,)]
+        if slip == "missed" or self._repeats_burst(card, truth) or faults.stands(*LOSSES):
+            scans.append(())
         if slip == "double":
-            hearings.append((card, card))
+            scans.append((card, card))
         if slip:
-            mischief.count(slip)
-        if slip in _DAMAGE:
+            faults.count(slip)
+        if line and slip in _DAMAGE:
             self.bench.damage("shoe", cast(Damage, slip))
-            hearings += [(), (None,)]
-        truth.hearings.append(hearings)
+            line.on_damage = lambda message: scans.extend(self._clean_scan(message))
+        truth.scans.append(scans)
         self._show(card, cast(Misread, slip) if slip in _MISREADS else None)
         # A backlog that begins between the repeats of one scan parts them, as two cards would be.
-        if slip == "repeated" and mischief.stands("backlog"):
-            hearings.append((card, card))
+        if slip == "repeated" and faults.between(start, self.bench.now, ("backlog",)):
+            scans.append((card, card))
+
+    def _repeats_burst(self, card: str, truth: Truth) -> bool:
+        """In the burst that ends a backlog, or just after it, a card's twin looks like a repeat."""
+        assert self.bench.rig.reader
+        now, pace = self.bench.now, self.bench.rig.reader.card_seconds
+        backlogs = self.faults.between(now - pace, now, ("backlog",))
+        # Backlogs that overlap end in one burst.
+        since = min((it.start for it in backlogs), default=now)
+        since = min((it.start for it in self.faults.between(since, now, ("backlog",))), default=now)
+        burst = truth.scans[-1 - int((now - since) / pace) :] if backlogs else []
+        return any((card,) in scans for scans in burst)
+
+    def _clean_scan(self, message: bytes) -> list[Facts]:
+        """What a spoilt message says, if it bears no sign of it: nothing, or some other card."""
+        if not message:
+            return [()]
+        return [(card,) for card, clean in self._messages.items() if clean == message.upper()]
+
+    @cached_property
+    def _messages(self) -> dict[str, bytes]:
+        assert self.bench.config.shoe
+        reader, messages = reader_for(self.bench.config.shoe), {}
+        for card in PACK:
+            reader.show(card, 0)
+            messages[card] = reader.read(1e6).upper()
+        return messages
+
+    def _check_cards_pass(self) -> None:
+        last = self.journal.last
+        if not last or (last.coup.coup, last.coup.call) != (self._first_coup, rules.CARDS_PASS):
+            raise Wrong("The shoe ran out in mid-coup, and the table did not say so.")
+
+    def _check_unheld(self, truth: Truth, *, overdrawn_only: bool) -> None:
+        """Cards that the table does not hold for must be those drawn, or have left no sign."""
+        status = self.look()
+        assert status
+        if overdrawn_only and self._overdrawn:
+            self.lamps.expect("fault", "a card was drawn after both rows were complete")
+        if status.cards is None or status.phase == "held":
+            return
+        dealing = status.phase == "dealing"
+        cards = (*status.cards.noir, *status.cards.rouge, *(status.cards.rest if dealing else ()))
+        if truth.doubt or not truth.could_pass_for(cards, whole=dealing):
+            why = truth.doubt or f"the cards drawn were {told(truth.facts)}"
+            raise Wrong(f"The table had no doubt of {told(cards)}, though {why}.")
 
     def _show(self, card: str, misread: Misread | None = None) -> None:
         rig = self.bench.rig
         assert rig.reader
+        self._drawn[card] += 1
         rig.reader.show(card, rig.now, misread)
         rig.run(rig.now + rig.reader.card_seconds)
 
@@ -134,7 +214,7 @@ class AtTheShoe(Croupier):
             self._record_by_hand(status, due)
         elif truth and truth.coup and self._recorded(truth) != truth.facts:
             self._shuffle_due = True
-            self.give("correct", " ".join(truth.facts), coup=truth.coup)
+            self.give("correct", told(truth.facts), coup=truth.coup)
         else:
             return False
         return True
@@ -144,7 +224,7 @@ class AtTheShoe(Croupier):
         super()._void()
 
     def _recorded(self, truth: Truth) -> tuple[str, ...] | None:
-        return next(facts_of(it.coup) for it in self.judge.records if it.truth is truth)
+        return next(facts_of(it.coup) for it in self.journal.records if it.truth is truth)
 
     def _amend(self, console: list[str | None], truth: Truth) -> None:
         """Put the first difference between the console and the cloth right, or else confirm."""

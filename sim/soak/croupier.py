@@ -7,9 +7,10 @@ from firmware_host.controller.status import Status
 from firmware_host.coup.commands import Reply
 from firmware_host.games.rules import Game
 from sim.bench.bench import TO_NOTICE, Bench
-from sim.soak.judge import REACH, Judge, Wrong
-from sim.soak.mischief import Mischief
-from sim.soak.truth import Truth, facts_of
+from sim.soak.faults import FaultInjector
+from sim.soak.journal import REACH, JournalJudge
+from sim.soak.lamps import LampJudge
+from sim.soak.truth import Truth, Wrong, facts_of, told
 
 FAULTY = 0.25
 """The share of coups into which faults are injected."""
@@ -17,10 +18,24 @@ FAULTY = 0.25
 MOST_REMEDIES = 150
 """Commands for one coup. Putting every card of the longest coup right takes fewer."""
 
+RETRY_SECONDS = 1.1
+"""In which a table tries a disk again that has failed."""
+
+_ATTENDING = ("confirm", "enter", "insert", "replace", "remove", "correct")
+_CLEARING = ("next", "close", "game", "keep")
+
 
 class Croupier(ABC):
-    def __init__(self, bench: Bench, judge: Judge, mischief: Mischief, rng: Random) -> None:
-        self.bench, self.judge, self.mischief, self.rng = bench, judge, mischief, rng
+    def __init__(
+        self,
+        bench: Bench,
+        journal: JournalJudge,
+        lamps: LampJudge,
+        faults: FaultInjector,
+        rng: Random,
+    ) -> None:
+        self.bench, self.journal, self.lamps = bench, journal, lamps
+        self.faults, self.rng = faults, rng
         self._host = bench.rig.host
         self._first_coup = 1
         """The number that the coup on the cloth should get."""
@@ -35,83 +50,115 @@ class Croupier(ABC):
         """Take one step towards a table that agrees with the cloth. False if none is needed."""
 
     def give(self, command: str, value: str | None = None, **details: object) -> Reply:
+        """A command that the table takes must be in the journal, once, by the time it answers."""
+        journal = self.journal
+        journal.attended |= command in _ATTENDING
+        journal.commands.clear()
+        corrected = (details.get("coup") or journal.coups) if command == "correct" else None
+        if command in _CLEARING or corrected == journal.coups:
+            self.lamps.may_clear()
+        quiet = self.is_quiet()
+        reply = self._send(command, value, details)
+        saved = journal.commands.count(command)
+        if (reply.ok and not saved) or (quiet and saved != reply.ok):
+            answer = "taken" if reply.ok else "refused"
+            raise Wrong(f'"{command}" was {answer}, and the journal has it {saved} times.')
+        return reply
+
+    def _send(self, command: str, value: str | None, details: dict[str, object]) -> Reply:
         """By its button, now and then. Never while a fault could move the table under her hand."""
         bench = self.bench
         by_button = value is None and not details and command in bench.config.buttons
         if not (by_button and self.is_quiet() and self.rng.random() < 0.1):
             return bench.give(command, value, **details)
-        bounces = self.rng.choice((0, 1, 5))
+        fits, bounces = command in bench.status.commands, self.rng.choice((0, 1, 5))
         if bounces:
-            self.mischief.count("bouncing-button")
+            self.faults.count("bouncing-button")
         bench.press(command, bounces=bounces)
-        return Reply(True, "")
+        return Reply(fits, "")
 
     def is_quiet(self) -> bool:
-        return self.bench.now > self.mischief.over_at
+        """Whether all that was broken has been mended, and the table has had time to see so."""
+        return self.bench.now >= self.faults.over_at + TO_NOTICE
 
     def is_idle(self) -> bool:
         """Whether the last coup was seen to its end."""
         return not self._left_waiting
 
-    def do_chores(self) -> None:
-        """Between coups: close and open, settle the prison, or void a coup and put it back."""
-        rng, judge = self.rng, self.judge
-        chore = rng.choice(("close", "settle", "strike", "strike"))
-        records = [it for it in list(judge.records)[-REACH:] if facts_of(it.coup)]
-        if chore == "close":
+    def between_coups(self) -> None:
+        """Close and open, settle the prison, restart, or void a coup and put it back."""
+        rng, journal = self.rng, self.journal
+        task = rng.choice(("close", "settle", "restart", "strike", "strike"))
+        records = [it for it in list(journal.records)[-REACH:] if facts_of(it.coup)]
+        if task == "close":
+            self.lamps.may_be_closed = True
             self.give("close")
             self.give("open")
-        elif chore == "settle":
+            self.lamps.may_be_closed = False
+        elif task == "settle":
             self.give("settle")
+        elif task == "restart":
+            self.faults.count("restart")
+            self.bench.restart()
+            self.bench.wait(TO_NOTICE)
         elif records:
             coup = rng.choice(records).coup
-            judge.may_void = coup.coup
-            for value in ("void", " ".join(facts_of(coup) or ())):
+            journal.may_void = coup.coup
+            for value in ("void", told(facts_of(coup))):
                 reply = self.give("correct", value, coup=coup.coup)
                 if not reply.ok:
                     raise Wrong(f"A correction of coup {coup.coup} was refused: {reply.message}")
-                judge.check_lamps()
-            judge.may_void = None
+            journal.may_void = None
 
     def await_repairs(self) -> None:
-        if self.bench.now <= self.mischief.over_at + TO_NOTICE:
-            self.bench.rig.run(self.mischief.over_at + TO_NOTICE)
+        while not self.is_quiet():
+            self.bench.rig.run(self.faults.over_at + TO_NOTICE)
 
     def finish_unaided(self, truth: Truth) -> None:
         """With nothing broken, a coup must be lit with no remedy. Holding is no way out."""
-        if self.bench.config.confirms(truth.game):
-            status = self.bench.status
-            if status.phase == "confirming" and facts_of(status.proposed) == truth.facts:
-                self.give("confirm")
-        if not truth.lit or "fault" in self.bench.lit:
+        status = self.look()
+        if status and status.phase == "confirming" and facts_of(status.proposed) == truth.facts:
+            if not self.bench.config.confirms(truth.game):
+                raise Wrong("The table asked for a confirmation, though it is set not to.")
+            self.give("confirm")
+        if not truth.lit or "fault" in self.lamps.lit:
             status = self.bench.status
             raise Wrong(
-                f"Nothing was broken, yet the table did not simply light {' '.join(truth.facts)}. "
+                f"Nothing was broken, yet the table did not simply light {told(truth.facts)}. "
                 f"It is in {status.phase}, with the faults {[it.code for it in status.faults]}."
             )
 
     def put_right(self, truth: Truth | None) -> None:
         """Apply remedies until the table agrees with the cloth, or cannot be worked."""
         for _ in range(MOST_REMEDIES):
-            status = self._look()
+            status = self.look()
             if status is None or not self._remedy(status, truth):
                 return
         raise Wrong(f"{MOST_REMEDIES} remedies did not bring the table into line with the cloth.")
 
-    def _look(self) -> Status | None:
+    def look(self) -> Status | None:
         """The console, once the disk has caught up. None if the power or the disk is out."""
         host = self._host
         if host.saving:
             self.bench.rig.run(self.bench.now + 60, lambda: not host.saving)
-        if host.controller is None or host.disk_full or host.controller.memory.saves.unsaved:
+        if not self._is_saved():
             return None
-        return self.bench.status
+        status = self.bench.status
+        self.lamps.check_console(status)
+        return status
+
+    def _is_saved(self) -> bool:
+        """Whether the table is running, and the journal has all that it knows."""
+        host, now = self._host, self.bench.now
+        if host.controller is None or host.saving:
+            return False
+        return self.is_quiet() or not self.faults.between(now - RETRY_SECONDS, now, ("full-disk",))
 
     def _record_by_hand(self, status: Status, truth: Truth) -> None:
         """The table has no coup in flight, and has voided this one or never saw it."""
         last = status.last
         if last and last.status == "void" and last.coup >= self._first_coup:
-            self.give("correct", " ".join(truth.facts))
+            self.give("correct", told(truth.facts))
         elif status.shoe and status.shoe.strays:
             self.give("discard")
         elif status.phase == "result":
@@ -122,12 +169,14 @@ class Croupier(ABC):
             self.give("enter", truth.facts[0])
 
     def _begin(self) -> None:
-        self._first_coup, self._left_waiting = self.judge.coups + 1, False
+        self._first_coup, self._left_waiting = self.journal.coups + 1, False
+        # What she did for a coup that was left waiting may still be on its way to the disk.
+        self.journal.attended &= not self._is_saved()
 
     def _void(self) -> None:
         """She gives the coup up, so from now on it must not be recorded."""
-        self.judge.unrecorded.clear()
+        self.journal.unrecorded.clear()
         self.bench.give("void")
 
     def _is_due(self, truth: Truth | None) -> bool:
-        return any(truth is it for it in self.judge.unrecorded)
+        return any(truth is it for it in self.journal.unrecorded)

@@ -1,6 +1,6 @@
 """The croupier at the wheel."""
 
-from functools import partial
+from functools import cached_property
 
 from firmware_host.controller.status import Status
 from firmware_host.games.rules import Game
@@ -8,47 +8,57 @@ from sim import rules
 from sim.bench import parts
 from sim.bench.bench import TO_NOTICE
 from sim.bench.throwing import throw
-from sim.line import Damage
 from sim.soak.croupier import FAULTY, Croupier
-from sim.soak.judge import Wrong
-from sim.soak.truth import Truth, facts_of
-from sim.wheel import CammeghWheel, Pace, Spin
-
-# Where one flipped bit does the most harm: a status line's state and number, and the bare line.
-_STATE, _NUMBER, _BARE = (3,), (9, 10), (0, 1, 13, 14)
-_GARBLES: tuple[Damage, ...] = ("noise", "tear")
+from sim.soak.faults import BOOTS
+from sim.soak.truth import Truth, Wrong, facts_of, told
+from sim.soak.wheels import WheelProfile, profile_of
+from sim.wheel import Pace, Spin
 
 
-class AtTheWheel(Croupier):
+class RouletteCroupier(Croupier):
     _calm = True
     """Nothing was broken in the spin before."""
+    _unread = 0
+    """Spins in a row that have needed a remedy, with nothing broken."""
+    _closed_by_hand = False
+
+    @cached_property
+    def _wheel(self) -> WheelProfile:
+        return profile_of(self.bench, self.faults, self.rng)
 
     def play(self, game: Game) -> Truth | None:
-        bench, rng, judge = self.bench, self.rng, self.judge
+        bench, rng = self.bench, self.rng
         faulty = rng.random() < FAULTY
+        after_whole_coup = self.is_idle()
         self._begin()
         spin, truth = self._throw(faulty)
         if faulty:
-            self._break_things(spin)
+            self._break_things(spin, truth if after_whole_coup else None)
         calm, self._calm = self._calm and not faulty, not faulty and self.is_quiet()
-        serial = isinstance(bench.rig.wheel, CammeghWheel)
 
-        bench.rig.run(spin.rest)
-        if calm and serial and "bets-open" in bench.lit:
-            raise Wrong("Nothing was broken, yet the bets were open when the ball came to rest.")
-        bench.rig.run(spin.end + (TO_NOTICE if faulty else 0))
-        manner = rng.choice(("careless", "hasty", "patient", "patient")) if faulty else "patient"
+        if calm:
+            self._watch_bets(spin)
+        bench.rig.run(spin.end)
+        if truth and faulty:
+            truth.doubt = truth.doubt or self._wheel.doubt(spin)
+            self._check_doubt(truth)
+        if faulty:
+            bench.wait(TO_NOTICE)
+        manner = rng.choice(("careless", "hasty", "careful", "careful")) if faulty else "careful"
         if manner == "careless":
             self._left_waiting = True  # the next ball is thrown, whatever the table is waiting for
             return truth
         if manner == "hasty":
             self.put_right(truth)
-        if truth and calm and serial:
+            self.lamps.may_clear(self.faults.over_at + TO_NOTICE - bench.now)
+        if truth and calm and self._must_be_read(truth):
             self.finish_unaided(truth)
         else:
             self.await_repairs()
+            self._check_not_stale(spin, truth)
             self.put_right(truth)
-        judge.unrecorded.clear()
+            self._check_mended()
+        self.journal.unrecorded.clear()
         if rng.random() < 0.3:
             self.give("next")
         return truth
@@ -56,68 +66,97 @@ class AtTheWheel(Croupier):
     def _throw(self, faulty: bool) -> tuple[Spin, Truth | None]:
         bench, rng = self.bench, self.rng
         # Zeros and repeats come far oftener than by chance, since they have rules of their own.
-        last = facts_of(self.judge.records[-1].coup) if self.judge.records else None
+        last = facts_of(self.journal.last.coup) if self.journal.last else None
         pockets = rules.pockets(bench.config.roulette.pockets)
         pocket = rng.choice(pockets) if rng.random() < 0.85 else "0"
         if last and last[0] in pockets and rng.random() < 0.1:
             pocket = last[0]
-        mishap = rng.choice(parts.mishaps(bench.config)) if faulty and rng.random() < 0.1 else None
+        # Were two balls that await the journal alike, nobody could say which had been recorded.
+        while any(it.facts == (pocket,) for it in self.journal.unrecorded):
+            pocket = rng.choice(pockets)
+        mishaps = parts.mishaps(bench.config)
+        mishap = rng.choice(mishaps) if mishaps and faulty and rng.random() < 0.1 else None
         if mishap:
-            self.mischief.count(mishap)
+            self.faults.count(mishap)
 
         # Brisk, but with time for two or more lines in each state.
-        line = max(0.5, getattr(bench.config.wheel, "poll_ms", 0) / 1000)
+        line = self._wheel.notice or 0.5
         bench.wait(line * rng.uniform(1, 3))
-        if rng.random() < 0.05 and self.is_quiet():
-            self.give("no-more-bets")
+        self._closed_by_hand = (
+            rng.random() < 0.05 and self.is_quiet() and self.give("no-more-bets").ok
+        )
         pace = Pace(*(line * rng.uniform(least, least + 2) for least in (3, 3, 2.2)))
         spin = throw(bench.rig, pocket, mishap, pace)
+        self.lamps.launched()
         truth = Truth("roulette", (spin.pocket,), spin.rest) if spin.pocket else None
         if truth:
-            self.judge.unrecorded.append(truth)
+            self.journal.unrecorded.append(truth)
         return spin, truth
 
-    def _break_things(self, spin: Spin) -> None:
-        bench, rng, mischief = self.bench, self.rng, self.mischief
-        span = spin.end - bench.now
-        serial = isinstance(bench.rig.wheel, CammeghWheel)
-        for _ in range(rng.choice((0, 1, 1, 2) if serial else (1, 1, 2))):
-            mischief.plan("wheel", span, lambda fault: None)
-        if not serial:
+    def _break_things(self, spin: Spin, truth: Truth | None) -> None:
+        rng, faults, wheel = self.rng, self.faults, self._wheel
+
+        def on_begin(name: str) -> None:
+            in_flight = self.journal.phase == "spinning" and self._is_saved()
+            if truth and name in BOOTS and in_flight:
+                truth.doubt = "the table restarted during the spin"
+
+        for _ in range(rng.choice((0, 1, 1, 2))):
+            seconds = faults.seconds()
+            choices = faults.of_line("wheel", seconds, wheel.silence) | wheel.own_faults()
+            # One in five begins with the launch, so that whole spins go unheard.
+            delay = rng.uniform(0, spin.end - self.bench.now) if rng.random() < 0.8 else 0
+            faults.plan(faults.of_table() | choices, delay, seconds, on_begin)
+        wheel.spoil(spin)
+
+    def _watch_bets(self, spin: Spin) -> None:
+        """With nothing broken, the bets are open until the ball slows, and from then on closed."""
+        rig, lamps, notice = self.bench.rig, self.lamps, self._wheel.notice
+        if notice is None or spin.slowing is None:
             return
-        for _ in range(rng.choice((0, 0, 1, 4))):
-            kind = rng.choice(_GARBLES)
-            mischief.count(kind)
-            bench.later(rng.uniform(0, span), partial(bench.damage, "wheel", kind))
-        # One flip to a spin. The same flip in two lines is two witnesses, and no reader can tell.
-        if rng.random() < 0.6:
-            mischief.count("flip")
-            when, places = rng.choice(
-                (
-                    (rng.uniform(bench.now, spin.end), range(22)),
-                    (rng.uniform(spin.slowing or spin.launch, spin.rest), _STATE),
-                    (rng.uniform(spin.rest, spin.end), _NUMBER),
-                    (spin.rest, _BARE),
-                )
+        early = self._closed_by_hand or self.bench.config.roulette.close_bets == "launch"
+        rig.run(spin.launch + 2 * notice)
+        lamps.expect("no-more-bets" if early else "bets-open", "a ball had just been launched")
+        if not early:
+            rig.run(spin.slowing + notice)
+        lamps.close_bets("the ball was too far gone for bets")
+        rig.run(spin.rest)
+        lamps.bets_closed = None
+
+    def _must_be_read(self, truth: Truth) -> bool:
+        most = self._wheel.most_unread
+        if most and not (truth.lit or self.journal.phase == "confirming"):
+            self._unread += 1
+            return self._unread > most
+        self._unread = 0
+        return most == 0
+
+    def _check_doubt(self, truth: Truth) -> None:
+        if truth.doubt and truth.coup and not self.journal.attended:
+            raise Wrong(f"Coup {truth.coup} was decided unaided, though {truth.doubt}.")
+
+    def _check_not_stale(self, spin: Spin, truth: Truth | None) -> None:
+        """A number that the croupier entered may be the wheel's latest, for all the table knows."""
+        shown = self.lamps.showing
+        if not (truth and shown and shown.truth is not truth and self._wheel.tells_of(spin)):
+            return
+        if (shown.coup.source, facts_of(shown.coup)) != ("manual", truth.facts):
+            raise Wrong(
+                f"Coup {shown.coup.coup} ({told(facts_of(shown.coup))}) was still lit, "
+                f"though the wheel had played on to {told(truth.facts)}."
             )
-            byte, bit = rng.choice(places), rng.choice((0, 0, 0, 1, 1, 2, 3, 4, 5, 6, 7))
-            bench.later(
-                when - bench.now, partial(bench.damage, "wheel", "flip", byte=byte, bit=bit)
-            )
-        if rng.random() < 0.05:
-            mischief.count("wheel-power-cut")
-            off, seconds = rng.uniform(0, span), rng.uniform(0.2, 2)
-            bench.later(off, partial(bench.cut_power, "wheel"))
-            bench.later(off + seconds, partial(bench.restore_power, "wheel"))
-            mischief.over_at = max(mischief.over_at, bench.now + off + seconds)
+
+    def _check_mended(self) -> None:
+        if standing := self.journal.faults - set(self._wheel.lasting_faults):
+            raise Wrong(f"All was mended, yet the table still had the faults {standing}.")
 
     def _remedy(self, status: Status, truth: Truth | None) -> bool:
         due = truth if self._is_due(truth) else None
         proposed = facts_of(status.proposed)
-        if status.phase == "confirming" and all(
-            it.facts != proposed for it in self.judge.unrecorded
-        ):
-            raise Wrong(f"The table had no doubt of {proposed and proposed[0]}, which was not due.")
+        if status.phase == "confirming":
+            doubts = [it.doubt for it in self.journal.unrecorded if it.facts == proposed]
+            if doubt := doubts[0] if doubts else "it was not due":
+                raise Wrong(f"The table had no doubt of {told(proposed)}, though {doubt}.")
         if status.coup is None:
             if due:
                 self._record_by_hand(status, due)

@@ -10,10 +10,12 @@ from msgspec import Struct, field
 from firmware_host.config import Config
 from firmware_host.games.rules import Game
 from sim.bench.bench import Bench
-from sim.soak.cards import AtTheShoe
-from sim.soak.judge import Judge, Wrong
-from sim.soak.mischief import Mischief
-from sim.soak.roulette import AtTheWheel
+from sim.soak.cards import CardCroupier
+from sim.soak.faults import FaultInjector
+from sim.soak.journal import JournalJudge
+from sim.soak.lamps import LampJudge
+from sim.soak.roulette import RouletteCroupier
+from sim.soak.truth import Wrong
 
 SITTING = 5000
 """Coups: about a week at a busy table."""
@@ -62,33 +64,32 @@ class Sitting:
     def __init__(self, bench: Bench, rng: Random, tally: Tally) -> None:
         self._bench, self._rng, self._tally = bench, rng, tally
         rig = bench.rig
-        self._judge = rig.host.watcher = Judge(bench.config, lambda: rig.now, bench.lit)
-        self._mischief = Mischief(bench, rng)
-        self._at_wheel = AtTheWheel(bench, self._judge, self._mischief, rng)
-        self._at_shoe = AtTheShoe(bench, self._judge, self._mischief, rng)
+        self._journal = journal = JournalJudge(bench.config, lambda: rig.now)
+        lamps = rig.host.watcher = LampJudge(bench, journal)
+        self._faults = FaultInjector(bench, lamps, rng)
+        self._at_wheel = RouletteCroupier(bench, journal, lamps, self._faults, rng)
+        self._at_shoe = CardCroupier(bench, journal, lamps, self._faults, rng)
 
     def play(self, games: tuple[Game, ...], coups: int, advance: Callable[[], None]) -> None:
-        rng, judge, game = self._rng, self._judge, self._bench.config.table.game
+        rng, game = self._rng, self._bench.config.table.game
         for _ in range(coups):
             croupier = self._at_wheel if game == "roulette" else self._at_shoe
             self._tally.coups += 1
             truth = croupier.play(game)
             self._tally.void += truth is None or truth.coup is None
-            if rng.random() < 0.03 and croupier.is_idle():
-                croupier.do_chores()
+            if rng.random() < 0.04 and croupier.is_idle():
+                croupier.between_coups()
             if len(games) > 1 and rng.random() < 0.05 and croupier.is_idle():
                 other = rng.choice([it for it in games if it != game])
                 game = other if croupier.give("game", other, settled=True).ok else game
-            if croupier.is_idle():
-                judge.check_lamps()
             advance()
         self._at_wheel.await_repairs()
         with self._bench.rig.host.journal() as journal:
-            judge.audit(journal)
+            self._journal.audit(journal)
 
     def count_up(self) -> None:
         tally = self._tally
-        tally.injected = dict(sorted((Counter(tally.injected) + self._mischief.injected).items()))
+        tally.injected = dict(sorted((Counter(tally.injected) + self._faults.injected).items()))
         tally.faults = sum(tally.injected.values())
-        tally.misled += self._judge.misled
+        tally.misled += self._journal.misled
         tally.largest_state = max(tally.largest_state, self._bench.rig.host.recorder.largest_state)

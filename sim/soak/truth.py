@@ -1,5 +1,6 @@
 """What physically happened in a coup."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from firmware_host.coup.record import Coup
@@ -8,8 +9,9 @@ from firmware_host.games.rules import Game
 Facts = tuple[str, ...]
 """The pocket, or the cards in the order drawn."""
 
-Hearing = tuple[str | None, ...]
-"""What a reader may have said of one card: nothing, it, or more. None is any card at all."""
+
+class Wrong(Exception):
+    """The table has broken a promise."""
 
 
 @dataclass
@@ -19,27 +21,33 @@ class Truth:
     known_at: float
     """When the ball came to rest, or the last card was drawn."""
 
-    hearings: list[list[Hearing]] = field(default_factory=list)
-    """For each card drawn so far, all that a sound table may have made of it."""
+    scans: list[list[Facts]] = field(default_factory=list)
+    """For each card drawn so far, all that a sound table may have taken it for without a doubt."""
+
+    doubt: str | None = None
+    """Why a sound table must hold this coup for the croupier, if it must."""
 
     coup: int | None = None
     """Its number in the journal, once it is there."""
 
     lit: bool = False
 
-    def could_pass_for(self, facts: Facts) -> bool:
-        """Whether the faults injected could have made these cards of it, leaving no sign."""
+    def could_pass_for(self, cards: Sequence[str | None], *, whole: bool = False) -> bool:
+        """Whether the faults injected could have made these cards of it, leaving no sign.
+
+        Unless they are the `whole` of what was read, more cards may have followed them.
+        """
         matched = {0}
-        for hearings in self.hearings:
+        for scans in self.scans:
+            if len(cards) in matched and not whole:
+                return True
             matched = {
-                min(at + len(hearing), len(facts))
+                at + len(scan) if whole else min(at + len(scan), len(cards))
                 for at in matched
-                for hearing in hearings
-                if all(
-                    said in (None, card) for said, card in zip(hearing, facts[at:], strict=False)
-                )
+                for scan in scans
+                if all(said == card for said, card in zip(scan, cards[at:], strict=False))
             }
-        return len(facts) in matched
+        return len(cards) in matched
 
 
 def facts_of(coup: Coup | None) -> Facts | None:
@@ -47,3 +55,7 @@ def facts_of(coup: Coup | None) -> Facts | None:
     if coup is None or coup.status == "void":
         return None
     return (coup.number,) if coup.number else (*(coup.noir or ()), *(coup.rouge or ()))
+
+
+def told(facts: Sequence[str | None] | None) -> str:
+    return " ".join(fact or "??" for fact in facts) if facts else "void"
