@@ -66,10 +66,11 @@ class Croupier(ABC):
         return reply
 
     def _send(self, command: str, value: str | None, details: dict[str, object]) -> Reply:
-        """By its button, now and then. Never while a fault could move the table under her hand."""
+        """By its button, now and then. Never while the table could move under her hand."""
         bench = self.bench
         by_button = value is None and not details and command in bench.config.buttons
-        if not (by_button and self.is_quiet() and self.rng.random() < 0.1):
+        timed = self.lamps.showing and bench.config.table.result_seconds
+        if not (by_button and self.is_quiet() and not timed and self.rng.random() < 0.1):
             return bench.give(command, value, **details)
         fits, bounces = command in bench.status.commands, self.rng.choice((0, 1, 5))
         if bounces:

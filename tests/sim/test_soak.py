@@ -100,7 +100,7 @@ def test_it_catches_a_prison_that_is_too_shallow(monkeypatch, tmp_path):
     sentence = record.sentence
     monkeypatch.setattr(record, "sentence", lambda before, outcome, _: sentence(before, outcome, 1))
     (tmp_path / "table.toml").write_text(example("roulette").replace("depth = 1", "depth = 2"))
-    assert "and the prison" in soak("-c", "table.toml")["why"]
+    assert "was saved with prison" in soak("-c", "table.toml")["why"]
 
 
 def test_it_catches_a_journal_that_stores_something_else(monkeypatch):
@@ -122,3 +122,5 @@ def test_only_the_card_that_was_misread_is_excused():
     assert not truth.could_pass_for(("2S", "3S"))
     assert not truth.could_pass_for(("AS", "2S", "2S"))
     assert not truth.could_pass_for(("AS", "2S", "3S", "4S"))
+    assert truth.could_pass_for(("AS", "2S"))
+    assert not truth.could_pass_for(("AS", "2S"), whole=True)
