@@ -1,7 +1,7 @@
 """The shape of every decoder: bytes or edges in, readings out, with no I/O and no clock."""
 
 from math import inf
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
@@ -18,6 +18,10 @@ class Bookmark(Struct, frozen=True):
     rolling: bool = False
     pocket: Pocket | None = None
     called_off: bool = False
+    left: bool = False
+    """The wheel was seen to move on from that spin."""
+    learnt: dict[str, Any] | None = None
+    """Whatever else a decoder must keep, as JSON. One that counts no spins gives `counter` as 0."""
 
 
 class Decoder(Generic[Memory]):

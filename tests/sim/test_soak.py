@@ -13,7 +13,7 @@ from firmware_host.coup.view import View
 from firmware_host.journal.writer import Writer
 from hardware.lamps.driver import Lamps
 from hardware.shoe.barcode import Barcode
-from hardware.wheel.cammegh.witnesses import Verdict, Witnesses
+from hardware.wheel.cammegh.votes import Agreement, Votes
 from sim.cli import tapis_sim
 from sim.soak import sitting
 from sim.soak.truth import Truth
@@ -65,14 +65,14 @@ def test_it_catches_a_swapped_lamp(monkeypatch, game):
 
 def test_it_catches_a_one_witness_reader_and_replay_shows_the_same(monkeypatch):
     def gullible(self, line, expected):
-        return line.pocket and Verdict(line.pocket, [], unsure=False)
+        return line.pocket and Agreement(line.pocket, [], unsure=False)
 
     def last_replayed():
         replay = CliRunner().invoke(tapis, ["replay", tally["capture"], "--json"])
         return json.loads(replay.stdout.splitlines()[-1])
 
     with monkeypatch.context() as planted:
-        planted.setattr(Witnesses, "hear", gullible)
+        planted.setattr(Votes, "add", gullible)
         tally = soak("--seed", 1)
         coup = last_replayed()
     assert tally["why"].startswith(f"Coup {coup['coup']} was saved as {coup['number']}, but")

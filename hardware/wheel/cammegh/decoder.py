@@ -8,13 +8,13 @@ from hardware.decoder import Bookmark, Decoder
 from hardware.lines import Lines
 from hardware.readings import FaultCleared, FaultRaised, Launched, Poll, Reading
 from hardware.wheel.cammegh.protocol import BROKEN, POLL, BareLine, FaultLine, StatusLine, parse
-from hardware.wheel.cammegh.spin import Follower
+from hardware.wheel.cammegh.spin import SpinTracker
 
 SILENCE = 3.0
 
 
 class Memory(Struct):
-    follower: Follower
+    tracker: SpinTracker = field(name="follower")  # as recordings store it
     lines: Lines = field(default_factory=Lines)
     heard_at: float | None = None
     opened_at: float | None = None
@@ -30,7 +30,7 @@ class Memory(Struct):
 
 class Cammegh(Decoder[Memory]):
     def __init__(self, pockets: int, poll_seconds: float = 0) -> None:
-        self.memory = Memory(Follower(pockets))
+        self.memory = Memory(SpinTracker(pockets))
         self._poll_seconds = poll_seconds
 
     def feed(self, data: bytes, now: float) -> list[Reading]:
@@ -46,7 +46,7 @@ class Cammegh(Decoder[Memory]):
             if isinstance(line, StatusLine):
                 readings += self._status(line, now)
             elif isinstance(line, BareLine):
-                memory.follower.witnesses.bare = line.pocket
+                memory.tracker.votes.bare = line.pocket
             elif isinstance(line, FaultLine):
                 fault = FaultRaised("wheel-fault", f"the wheel reports {line}")
                 readings.append(fault if line.number else FaultCleared(fault.code))
@@ -55,18 +55,18 @@ class Cammegh(Decoder[Memory]):
     def _status(self, line: StatusLine, now: float) -> list[Reading]:
         memory = self.memory
         if memory.heard_at is not None and now >= memory.heard_at + SILENCE:
-            memory.follower.end_silence(now)
+            memory.tracker.end_silence(now)
         memory.heard_at = now
-        readings = self._listen_afresh()
+        readings = self._clear_silence()
 
-        before = memory.follower.last
+        before = memory.tracker.last
         broken = bool(line.warnings & BROKEN)
         if broken != memory.broken and before and broken == bool(before.warnings & BROKEN):
             memory.broken = broken
             fault = FaultRaised("wheel-sensor", "the wheel warns of its sensors, motor or encoder")
             readings.append(fault if broken else FaultCleared(fault.code))
 
-        readings += memory.follower.follow(line, now)
+        readings += memory.tracker.update(line, now)
         if readings and Launched() in readings:
             # The wheel need not withdraw a fault, but if it plays on, the fault is over.
             readings.append(FaultCleared("wheel-fault"))
@@ -74,14 +74,14 @@ class Cammegh(Decoder[Memory]):
 
     def interrupt(self) -> None:
         self.memory.lines.drop()
-        self.memory.follower.after_gap = True
+        self.memory.tracker.after_gap = True
 
     def reconnect(self, now: float) -> list[Reading]:
         """The wheel is not to blame for a silence while its port was gone."""
         self.memory.opened_at = now
-        return self._listen_afresh()
+        return self._clear_silence()
 
-    def _listen_afresh(self) -> list[Reading]:
+    def _clear_silence(self) -> list[Reading]:
         memory = self.memory
         was_silent, memory.silent, memory.noise = memory.silent, False, False
         return [FaultCleared("wheel-silent"), FaultCleared("wheel-garbled")] if was_silent else []
@@ -117,14 +117,15 @@ class Cammegh(Decoder[Memory]):
         return readings
 
     def gauges(self) -> dict[str, float]:
-        memory, last = self.memory, self.memory.follower.last
+        memory, last = self.memory, self.memory.tracker.last
         counts: dict[str, float] = {"lines": memory.good_lines, "errors": memory.errors}
         if last and not memory.silent:
             counts |= {"rpm": last.rpm, "state": last.state, "warnings": last.warnings}
         return counts
 
     def bookmark(self) -> Bookmark | None:
-        return self.memory.follower.bookmark()
+        return self.memory.tracker.bookmark()
 
     def resume(self, bookmark: Bookmark) -> None:
-        self.memory.follower.resume(bookmark)
+        if bookmark.learnt is None:  # or else another kind of wheel left it
+            self.memory.tracker.resume(bookmark)

@@ -5,7 +5,6 @@ undone. Whatever starts, ends or holds a coup takes two.
 """
 
 from msgspec import Struct, field
-from msgspec.structs import asdict
 
 from hardware.decoder import Bookmark
 from hardware.readings import (
@@ -34,7 +33,7 @@ from hardware.wheel.cammegh.protocol import (
     StatusLine,
     counter_after,
 )
-from hardware.wheel.cammegh.witnesses import Verdict, Witnesses
+from hardware.wheel.cammegh.votes import Agreement, Votes
 from hardware.wheel.pockets import WHEELS, Pocket
 
 # The wheel raises these warnings in good spins too, for a while.
@@ -57,35 +56,43 @@ class Spin(Struct):
     unseen_since: float | None = None
     doubt: str | None = None
     pocket: Pocket | None = None
+    left: bool = False
+    """The wheel was seen to leave this result, so a later one is new, whatever its counter."""
 
 
-class Follower(Struct):
+# Recordings store two fields under the names on the right.
+class SpinTracker(Struct, rename={"votes": "witnesses", "silence_ended": "deaf_until"}):
     pockets: int
     spin: Spin | None = None
-    witnesses: Witnesses = field(default_factory=Witnesses)
+    votes: Votes = field(default_factory=Votes)
     last: StatusLine | None = None
     said_slowing: bool = False
     after_gap: bool = False
     """Lines have been missed, and no two have agreed since."""
 
-    deaf_until: float | None = None
-    """When the last silence ended."""
-
+    silence_ended: float | None = None
     restarted: bool = False
 
     def resume(self, bookmark: Bookmark) -> None:
-        self.spin = Spin(**asdict(bookmark))
+        self.spin = Spin(
+            bookmark.counter,
+            rolling=bookmark.rolling,
+            pocket=bookmark.pocket,
+            called_off=bookmark.called_off,
+            left=bookmark.left,
+        )
         self.after_gap = self.restarted = True
 
     def bookmark(self) -> Bookmark | None:
-        spin = self.spin
-        return Bookmark(spin.counter, spin.rolling, spin.pocket, spin.called_off) if spin else None
+        if (spin := self.spin) is None:
+            return None
+        return Bookmark(spin.counter, spin.rolling, spin.pocket, spin.called_off, spin.left)
 
     def end_silence(self, now: float) -> None:
         self.after_gap = True
-        self.deaf_until = now
+        self.silence_ended = now
 
-    def follow(self, line: StatusLine, now: float) -> list[Reading]:
+    def update(self, line: StatusLine, now: float) -> list[Reading]:
         before, self.last = self.last, line
         readings: list[Reading] = []
         if line.state in CLOSING and not (before and before.state in CLOSING):
@@ -93,11 +100,14 @@ class Follower(Struct):
             readings.append(Slowing())
         if line.state == RESULT:
             readings += self._result(line, before, now)
-        elif self.witnesses.bare or self.witnesses.lines:
-            self.witnesses.clear()
+        elif self.votes.bare or self.votes.lines:
+            self.votes.clear()
 
         if self.after_gap and self.spin and _went_back(self.spin, line):
             self.spin.doubt = "the wheel went back a state while nobody was listening"
+
+        if self.spin and _has_left(self.spin, line, before):
+            self.spin.left = True
 
         if before is None or before.counter != line.counter:
             return readings
@@ -120,7 +130,7 @@ class Follower(Struct):
         readings: list[Reading] = []
         spin = self.spin
         if spin is None or _is_new_ball(spin, line, before):
-            spin = self.spin = Spin(line.counter, now, doubt=self._doubt_at_launch(line))
+            spin = self.spin = Spin(line.counter, now, doubt=self._doubt_at_launch(line, before))
             readings += [Launched(), Slowing()] if line.state in CLOSING else [Launched()]
         if not spin.rolling:
             return readings
@@ -136,20 +146,21 @@ class Follower(Struct):
             readings += _dropping(spin, line, now)
         return readings
 
-    def _doubt_at_launch(self, line: StatusLine) -> str | None:
+    def _doubt_at_launch(self, line: StatusLine, before: StatusLine) -> str | None:
         last = self.spin
-        # A wheel that was switched off counts from 1 again, but then it shows no last number.
-        if last and last.pocket and last.counter == line.counter and line.pocket:
-            return "the wheel's counter has not moved since the last result"
-        if self.restarted and line.state in CLOSING:
+        if line.state not in CLOSING:
+            return None
+        if last and last.pocket and last.counter == line.counter and before.state in CLOSING:
+            return "no launch was seen, and the wheel's counter has not moved since the last result"
+        if self.restarted:
             return "the table was stopped at the launch, so the bets closed late"
         return None
 
     def _doubt_if_backlog(self, spin: Spin, now: float) -> None:
         """For a ball that has left the track: was it launched during the last silence?"""
-        if self.deaf_until is None or spin.launched_at is None:
+        if self.silence_ended is None or spin.launched_at is None:
             return
-        if self.deaf_until <= spin.launched_at and now - self.deaf_until <= BACKLOG:
+        if self.silence_ended <= spin.launched_at and now - self.silence_ended <= BACKLOG:
             spin.doubt = "the wheel was silent at the launch, so the bets closed late"
 
     def _at_rest(self, line: StatusLine) -> list[Reading]:
@@ -168,14 +179,14 @@ class Follower(Struct):
         pocket = line.pocket if line.counter == counter_after(spin.counter) else None
         if pocket not in WHEELS[self.pockets]:
             pocket = None
-        spin.pocket = pocket
+        spin.pocket, spin.left = pocket, True
         if pocket and self.after_gap:
             return [Number(pocket, "the wheel gave its result while nobody was listening")]
         where = "idle" if line.state == IDLE else "betting"
         return [NoSpin(f"The wheel went back to {where} with no number", pocket)]
 
     def _result(self, line: StatusLine, before: StatusLine | None, now: float) -> list[Reading]:
-        spin = self.spin if self.spin and self.spin.counter == line.counter else None
+        spin = self.spin if self.spin and self._is_same_spin(self.spin, line) else None
         if spin and spin.called_off:
             return []
         if spin and spin.pocket:
@@ -183,20 +194,36 @@ class Follower(Struct):
         rolling = spin if spin and spin.rolling else None
         if rolling:
             self._doubt_if_backlog(rolling, now)
-        verdict = self.witnesses.hear(line, expected=rolling is not None)
-        if verdict is None:
+        agreement = self.votes.add(line, expected=rolling is not None)
+        if agreement is None:
             return []
 
-        self.spin = Spin(line.counter, rolling=False, pocket=verdict.pocket)
+        self.spin = Spin(line.counter, rolling=False, pocket=agreement.pocket)
         self.said_slowing = False
-        if verdict.pocket not in WHEELS[self.pockets]:
+        if agreement.pocket not in WHEELS[self.pockets]:
             return [NoNumber("wrong-wheel", "the wheel says 00, which this table does not have")]
-        outvoted = [_outvoted(pocket, verdict.pocket) for pocket in verdict.dissenters]
-        return [*outvoted, Number(verdict.pocket, _doubt_at_result(rolling, verdict))]
+        outvoted = [_outvoted(pocket, agreement.pocket) for pocket in agreement.dissenters]
+        return [*outvoted, Number(agreement.pocket, _doubt_at_result(rolling, agreement))]
+
+    def _is_same_spin(self, spin: Spin, line: StatusLine) -> bool:
+        if spin.counter != line.counter or spin.left:
+            return False
+        # After a power cut, it may not have been saved that the wheel had left its result.
+        return not (self.restarted and spin.pocket and line.pocket not in (None, spin.pocket))
+
+
+def _has_left(spin: Spin, line: StatusLine, before: StatusLine | None) -> bool:
+    """It takes two signs: another state with the next counter, or two lines at rest."""
+    if spin.rolling or line.state == RESULT:
+        return False
+    at_rest = line.state in AT_REST
+    if line.counter == counter_after(spin.counter):
+        return at_rest or not spin.called_off  # a ball that was called off is still in play
+    return at_rest and before is not None and before.state in AT_REST
 
 
 def _is_new_ball(spin: Spin, line: StatusLine, before: StatusLine) -> bool:
-    if spin.counter != line.counter:
+    if spin.counter != line.counter or spin.left:
         return True
     in_track = line.state == before.state == IN_TRACK
     if spin.called_off:
@@ -254,11 +281,11 @@ def _outvoted(dissenter: Pocket, pocket: Pocket | None) -> Remark:
     return Remark(f"A line that said {dissenter} was outvoted by two that said {pocket}")
 
 
-def _doubt_at_result(spin: Spin | None, verdict: Verdict) -> str | None:
+def _doubt_at_result(spin: Spin | None, agreement: Agreement) -> str | None:
     if spin is None:
         return "no launch was seen for this number"
-    if len(verdict.dissenters) > 1:
+    if len(agreement.dissenters) > 1:
         return "the wheel gave several numbers"
-    if verdict.unsure:
+    if agreement.unsure:
         return "the wheel gave its number with a warning"
     return spin.doubt

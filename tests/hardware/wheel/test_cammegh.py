@@ -124,7 +124,7 @@ def test_two_lines_that_contradict_a_result_dispute_it_once():
     [
         (result("17"), "no launch"),
         ([*launch(), *drop(), *result("17", 2)], "no launch"),
-        ([*spin("4"), *spin("17", 1, "4")], "counter has not moved"),
+        ([*spin("4"), *drop(1, "4"), *result("17")], "counter has not moved"),
         ([*launch(), *drop(), "15\r\n", line(5, 1, "16"), *[line(5, 1, "17")] * 2], "several"),
         ([*launch(), *drop(), "17\r\n", *[line(5, 1, "17", 1)] * 2], "with a warning"),
         ([*launch(), *[line(4, warnings=4)] * 2, *result("17")], "reported a fault"),
@@ -287,7 +287,7 @@ def test_a_result_that_came_while_the_port_was_out_is_proposed():
     wheel.feed("".join([*launch(), *drop()]).encode(), 0)
     wheel.interrupt()
     assert "nobody was listening" in wheel.feed(line(2, 2, "17").encode() * 2, 1)[0].doubt
-    assert wheel.bookmark() == Bookmark(1, rolling=False, pocket="17")
+    assert wheel.bookmark() == Bookmark(1, rolling=False, pocket="17", left=True)
 
 
 def test_a_launch_ends_the_wheels_own_fault():
@@ -389,3 +389,51 @@ def test_a_ball_that_was_seen_to_drop_is_not_forgiven_by_one_line():
 def test_witnesses_serve_one_result():
     readings = after_drop(*result("17", 7, repeats=1), line(5, 8, "4"), line(5, 8, "4"))
     assert of_kind(readings, Remark) == []
+
+
+LEAVINGS = [[line(2, 3, "21")], [line(3, 3, "21")], [line(2, 2, "21")] * 2, [line(6, 1, "")] * 2]
+
+
+@pytest.mark.parametrize("leaving", LEAVINGS)
+@pytest.mark.parametrize("pocket", ["8", "21"])
+@pytest.mark.parametrize("restart", [False, True])
+@pytest.mark.parametrize("seen", [True, False], ids=["launch seen", "result alone"])
+def test_a_counter_that_comes_round_again_is_a_new_spin(leaving, pocket, restart, seen):
+    first = [*spin("21", 2), *leaving]
+    again = spin(pocket, 2, "33") if seen else result(pocket, 2)
+    if restart:
+        wheel = Cammegh(37)
+        wheel.feed("".join(first).encode(), 0)
+        readings = hear(*again, bookmark=wheel.bookmark())
+    else:
+        readings = hear(*first, 600.0, *again)[3:]
+    [number] = of_kind(readings, Number, Disputed)
+    assert (number.pocket, number.doubt is None) == (pocket, seen)
+
+
+@pytest.mark.parametrize("corrupt", [line(1, 7, "17"), line(4, 7, "17"), line(5, 8, "17")])
+def test_one_corrupt_line_does_not_leave_a_result(corrupt):
+    readings = after_drop(*result("17", 7), corrupt, *result("17", 7))
+    assert of_kind(readings, Number) == [Number("17")]
+
+
+def test_after_a_power_cut_another_number_under_the_saved_counter_is_proposed():
+    saved = Bookmark(2, pocket="21")
+    assert hear(*result("21", 2), bookmark=saved) == []
+    [number] = hear(*result("8", 2), bookmark=saved)
+    assert (number.pocket, "no launch" in number.doubt) == ("8", True)
+
+
+def test_a_no_spin_is_forgotten_once_the_counter_has_moved():
+    failed = [*launch(), *[line(3, warnings=2)] * 2, *result("4"), line(2, 2, "4")]
+    assert hear(*failed, SILENCE, *result("17"))[-1].pocket == "17"
+
+
+def test_one_corrupt_counter_does_not_revive_a_no_spin():
+    failed = [*launch(2), *[line(3, 2, warnings=2)] * 2, line(4, 3), *drop(2), *result("4", 2)]
+    assert of_kind(hear(*failed), Number) == []
+
+
+def test_the_memory_keeps_the_keys_that_recordings_store():
+    stored = msgspec.to_builtins(Cammegh(37).memory)
+    assert {"witnesses", "deaf_until"} <= stored["follower"].keys()

@@ -1,4 +1,4 @@
-"""The two-witness rule.
+"""A result needs two lines that agree.
 
 One flipped bit turns 17 into 16, or "no more bets" into a result that bears the last spin's
 number. So a result needs the bare line and a result line, or two result lines, in agreement.
@@ -13,18 +13,18 @@ _UNSURE = BALL_UNSEEN | WITH_ROTOR | BROKEN
 _MOST_LINES = 8
 
 
-class Verdict(Struct, frozen=True):
+class Agreement(Struct, frozen=True):
     pocket: Pocket
     dissenters: list[Pocket]
     unsure: bool
-    """Both witnesses carried a warning."""
+    """Both lines carried a warning."""
 
 
-class Witnesses(Struct):
+class Votes(Struct):
     bare: Pocket | None = None
     lines: list[StatusLine] = []
 
-    def hear(self, line: StatusLine, *, expected: bool) -> Verdict | None:
+    def add(self, line: StatusLine, *, expected: bool) -> Agreement | None:
         """Weigh a result line. The bare line, having no counter, backs only an `expected` one."""
         if line.pocket is None:
             return None
@@ -40,10 +40,10 @@ class Witnesses(Struct):
 
         heard = [self.bare, *(other.pocket for other in self.lines)]
         self.clear()
-        return Verdict(
+        return Agreement(
             line.pocket,
             dissenters=[pocket for pocket in heard if pocket and pocket != line.pocket],
-            unsure=all(witness.warnings & _UNSURE for witness in (line, *backers)),
+            unsure=all(each.warnings & _UNSURE for each in (line, *backers)),
         )
 
     def clear(self) -> None:
