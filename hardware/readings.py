@@ -55,6 +55,12 @@ class MovedOn(Reading, frozen=True):
     pocket: Pocket | None
 
 
+class SameSpin(Reading, frozen=True):
+    """After a restart, the wheel still shows the spin that it last gave, with this number."""
+
+    pocket: Pocket
+
+
 class Drawn(Reading, frozen=True):
     """A card has left the shoe. It is None if its face could not be read."""
 

@@ -4,23 +4,17 @@ import click
 
 from firmware_host import __version__
 from firmware_host.cli.group import Commands
+from firmware_host.coup.commands import COMMANDS
 
 SECTIONS = {
     "For the croupier": {
         "status": "status",
-        **dict.fromkeys(
-            ("open", "close", "no-more-bets", "next", "confirm", "enter", "void"), "croupier"
-        ),
-        **dict.fromkeys(
-            ("insert", "replace", "remove", "keep", "discard", "new-shoe", "burn"), "shoe"
-        ),
-        "settle": "croupier",
-        "game": "croupier",
+        **{name: "croupier" for name, it in COMMANDS.items() if it.role == "croupier"},
         "pay": "pay",
     },
     "For the manager": {
         "history": "history",
-        "correct": "croupier",
+        **{name: "croupier" for name, it in COMMANDS.items() if it.role == "manager"},
         "report": "report",
         "verify": "verify",
         "backup": "backup",

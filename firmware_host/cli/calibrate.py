@@ -87,7 +87,7 @@ class Rotor:
         return self._survey()
 
     def _survey(self) -> Survey:
-        require_closed(self._tap.mirror.memory.table.phase, "Calibration")
+        require_closed(self._tap.mirror.state.table.phase, "Calibration")
         return calibration.survey(self._settings, self._edges)
 
     def _gather(self, until: float) -> None:

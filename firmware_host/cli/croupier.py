@@ -1,75 +1,66 @@
-"""The commands of both games. Each is a declaration: the daemon decides what it does."""
+"""A subcommand for each of the table's commands. The daemon decides what each one does."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
 
 import click
+import msgspec
 
-from firmware_host.cli.giving import table_command
+from firmware_host.cli.options import config_path, json_flag, print_json, printable
+from firmware_host.config import load_config
+from firmware_host.coup.commands import COMMANDS, Argument, Command, Definition
+from firmware_host.daemon.client import give
+from firmware_host.errors import BadInput, Problem
 from firmware_host.games.rules import GAMES
 
-bank = click.option("--bank", "value", metavar="AMOUNT", help="The table's bank, for the report.")
+# Each is named as the field of `Command` that it fills.
+PARAMETERS: dict[Argument, list[Callable[[Any], Any]]] = {
+    "bank": [
+        click.option("--bank", "value", metavar="AMOUNT", help="The table's bank, for the report.")
+    ],
+    "ball-or-card": [click.argument("value")],
+    "card": [click.argument("value", metavar="CARD")],
+    "position": [click.argument("position", type=click.IntRange(min=1))],
+    "count": [click.argument("value", metavar="[COUNT]", type=click.IntRange(min=0), default=1)],
+    "game": [
+        click.argument("value", type=click.Choice(GAMES, case_sensitive=False)),
+        click.option("--settled", is_flag=True, help="The stakes in prison have been settled."),
+    ],
+    "coup": [click.argument("coup", type=click.IntRange(min=1))],
+    "result": [click.argument("value", nargs=-1, required=True)],
+}
 
 
-@table_command("open")
-@bank
-def open_table() -> None:
-    """Open a closed table."""
+def _subcommand(name: str, definition: Definition) -> click.Command:
+    @click.command(name, help=f"{definition.help}\n\n{definition.more_help}")
+    @config_path
+    @json_flag
+    @click.option("--by", metavar="NAME", help="Who gives it, for the journal.")
+    @click.option("--reason", metavar="TEXT", help="Why, for the journal.")
+    @click.option("--token", help="From a status: refuse if the table has moved on since.")
+    def send(config_path: Path, as_json: bool, **fields: Any) -> None:
+        if isinstance(fields.get("value"), tuple):
+            fields["value"] = " ".join(fields["value"])
+        reply = give(load_config(config_path).state_dir, _command(name, fields))
+        if as_json:
+            print_json(reply)
+        if not reply.ok:
+            raise Problem(printable(reply.message))
+        if not as_json:
+            click.echo(printable(reply.message))
+
+    for argument in definition.arguments:
+        for add_parameter in PARAMETERS[argument]:
+            add_parameter(send)
+    return send
 
 
-@table_command("close")
-@bank
-def close_table() -> None:
-    """Close the table, between coups."""
+def _command(name: str, fields: dict[str, Any]) -> Command:
+    try:
+        return msgspec.json.decode(msgspec.json.encode({"command": name, **fields}), type=Command)
+    except (msgspec.MsgspecError, UnicodeError) as error:
+        raise BadInput(f"That cannot be sent: {error}.") from None
 
 
-@table_command("no-more-bets")
-def no_more_bets() -> None:
-    """Close the bets."""
-
-
-@table_command("next")
-def next_coup() -> None:
-    """Put the result out, and open the bets."""
-
-
-@table_command("confirm")
-def confirm() -> None:
-    """Vouch for the proposed number, or for the cards so far."""
-
-
-@table_command("enter")
-@click.argument("value")
-def enter() -> None:
-    """Give a number or a card by hand.
-
-    A card (QH, 10S) takes the place of the first unread one, or else comes next.
-    """
-
-
-@table_command("void")
-def void() -> None:
-    """End the coup in flight with no result."""
-
-
-@table_command("settle")
-def settle() -> None:
-    """Declare the prison settled, as at closing time."""
-
-
-@table_command("game")
-@click.argument("value", metavar="NAME", type=click.Choice(GAMES, case_sensitive=False))
-@click.option("--settled", is_flag=True, help="The stakes in prison have been settled.")
-def game() -> None:
-    """Change the game, between coups.
-
-    NAME is roulette, rouge-et-noir or trente-et-quarante.
-    """
-
-
-@table_command("correct")
-@click.argument("coup", type=click.IntRange(min=1))
-@click.argument("value", nargs=-1, required=True)
-def correct() -> None:
-    """Put a closed or void coup right.
-
-    VALUE is the number, or all the cards in the order drawn, or "void". The original stays in the
-    journal, and the prison of later coups is put right too.
-    """
+SUBCOMMANDS = [_subcommand(name, definition) for name, definition in COMMANDS.items()]

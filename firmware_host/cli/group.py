@@ -34,7 +34,8 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self._modules:
             return None
-        members = vars(import_module(self._modules[cmd_name])).values()
+        module = import_module(self._modules[cmd_name])
+        members = getattr(module, "SUBCOMMANDS", vars(module).values())
         return next(it for it in members if isinstance(it, click.Command) and it.name == cmd_name)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:

@@ -24,7 +24,11 @@ from firmware_host.journal.reader import Reader
 @click.option("--coup", "wanted", type=int, metavar="N", help="If not the last coup.")
 @click.option("--number", metavar="POCKET", help="Try a number instead.")
 @click.option("--cards", "dealt", metavar="CARDS", help="Try cards instead: '8D 5S QH ...'.")
-@click.option("--game", type=click.Choice(GAMES[1:]), help="For --cards, if not the one in play.")
+@click.option(
+    "--game",
+    type=click.Choice([name for name, game in GAMES.items() if game.device == "shoe"]),
+    help="For --cards, if not the one in play.",
+)
 @json_flag
 @with_config
 def pay(

@@ -7,8 +7,9 @@ import msgspec
 
 from firmware_host import __version__
 from firmware_host.config import Config
-from firmware_host.controller.core import Controller, Memory
+from firmware_host.controller.core import Controller
 from firmware_host.controller.inputs import Input, Line
+from firmware_host.controller.state import State
 from firmware_host.errors import BadInput
 
 LARGEST_CAPTURE = 1 << 30
@@ -20,32 +21,25 @@ class Header(Line, frozen=True, tag="header"):
 
     version: str
     config: Config
-    memory: Memory
+    state: State = msgspec.field(name="memory")
     decoders: dict[str, Any]
 
 
 def header_of(controller: Controller) -> Header:
-    """It shares the controller's memory, so encode it before the next input."""
-    memory = controller.memory
-    return Header(memory.now, __version__, controller.config, memory, controller.sensors.memories())
+    state, memories = controller.snapshot()
+    return Header(state.now, __version__, controller.config, state, memories)
 
 
 def controller_at(header: Header) -> Controller:
     controller = Controller(header.config)
-    rewind(controller, header)
-    return controller
-
-
-def rewind(controller: Controller, header: Header) -> None:
-    """Put a new controller in the state in which a recording began."""
-    controller.memory = header.memory
     try:
-        controller.sensors.remember(header.decoders)
+        controller.restore(header.state, header.decoders)
     except msgspec.ValidationError as error:
         raise BadInput(
             f"A header's decoders cannot be restored ({error}). "
             f"It was recorded by Tapis {header.version}: replay it with that."
         ) from None
+    return controller
 
 
 def encode_line(line: Input | Header) -> bytes:

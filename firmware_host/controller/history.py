@@ -1,4 +1,4 @@
-"""Gives a correction the past that it needs. Every shell does this before it passes an order on."""
+"""The coups that a correction reaches. The shell looks them up, since the core reads no disk."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -7,6 +7,7 @@ from typing import Protocol
 from msgspec.structs import replace
 
 from firmware_host.controller.inputs import CommandInput
+from firmware_host.coup.commands import Command
 from firmware_host.coup.corrections import REACH
 from firmware_host.coup.record import Coup
 
@@ -17,8 +18,13 @@ class Past(Protocol):
     def coups(self, first: int = 1) -> Iterator[Coup]: ...
 
 
-def with_history(order: CommandInput, past: Past) -> CommandInput:
-    if order.command != "correct":
-        return order
-    first = order.coup or past.last_coup() or 1
-    return replace(order, history=tuple(islice(past.coups(first), REACH)))
+def needs_history(command: Command) -> bool:
+    return command.command == "correct"
+
+
+def history_for(command: Command, past: Past) -> tuple[Coup, ...]:
+    return tuple(islice(past.coups(command.coup or past.last_coup() or 1), REACH))
+
+
+def with_history(line: CommandInput, past: Past) -> CommandInput:
+    return replace(line, history=history_for(line, past)) if needs_history(line) else line

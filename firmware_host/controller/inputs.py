@@ -40,11 +40,13 @@ class CommandInput(Command, frozen=True, kw_only=True, tag_field="from", tag="cr
     """Given back with the answer."""
 
     history: tuple[Coup, ...] = ()
-    """The coups that a correction reaches, looked up by the shell, since the core reads no disk."""
+    """The coups that a correction reaches."""
 
     @classmethod
-    def of(cls, command: Command, t: float, ticket: int | None = None) -> "CommandInput":
-        return cls(t=t, ticket=ticket, **asdict(command))
+    def of(
+        cls, command: Command, t: float, ticket: int | None = None, history: tuple[Coup, ...] = ()
+    ) -> "CommandInput":
+        return cls(t=t, ticket=ticket, history=history, **asdict(command))
 
     def as_command(self) -> Command:
         return Command(**{name: getattr(self, name) for name in Command.__struct_fields__})

@@ -30,9 +30,7 @@ def describe(trigger: str, step: Step) -> str:
         case NoNumber(detail=text) | NoSpin(reason=text):
             return text
         case Drawn(card):
-            # Naming a burnt card would tell what is left in the shoe.
-            in_play = step.table.play or step.table.strays or step.closed
-            return f"Card {card or 'unread'}" if in_play else "A card is burnt"
+            return f"Card {card or 'unread'}"
     return _EVENTS[trigger]
 
 
@@ -49,7 +47,7 @@ def outcome(view: View, closed: Sequence[Coup]) -> str:
     ]
     now = f"Now {view.phase}"
     said.append(f"{now}: {view.call()}." if view.call() and not closed else f"{now}.")
-    if view.table.shoe.to_burn and view.table.game != "roulette":
+    if view.table.shoe.to_burn and view.table.device == "shoe":
         said.append(f"Cards to burn: {view.table.shoe.to_burn}.")
     said += [f"{fault.code}: {fault.detail}." for fault in view.coup_faults()]
     return " ".join(said)
@@ -63,4 +61,11 @@ def refusal(command: Command, view: View, fitting: Sequence[str]) -> str:
     return (
         f'"{command.command}" does not fit {view.table.game} in the {view.phase} phase{because}. '
         + choices
+    )
+
+
+def not_recorded(error: str) -> str:
+    return (
+        f"Taken, but not yet recorded: {error}. "
+        "No result is lit until the disk is back, and then it is recorded by itself."
     )

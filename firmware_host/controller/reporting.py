@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 
-from firmware_host.config.schema import device_for
 from firmware_host.controller.core import Controller
 from firmware_host.controller.status import Deal, Service, ShoeStatus, Status, notices
+from firmware_host.coup.common import record
 from firmware_host.coup.faults import Fault
-from firmware_host.coup.moves import record
 from firmware_host.coup.table import Play
 from firmware_host.games.cards import lay, total
 from firmware_host.games.lamps import ALL_LAMPS
@@ -16,17 +15,17 @@ from firmware_host.journal.entries import timestamp
 def status_of(
     controller: Controller, service: Service | None = None, warnings: Iterable[Fault] = ()
 ) -> Status:
-    view, memory, config = controller.view(), controller.memory, controller.config
+    view, state, config = controller.view(), controller.state, controller.config
     table, play, lit, left = view.table, view.table.play, view.lit(), view.cards_left()
     warnings = [
         *view.warnings(),
-        *memory.faults.of_idle_device(device_for(table.game)),
+        *state.faults.of_idle_device(table.device),
         *warnings,
     ]
     if table.game != config.table.game and not (config.wheel and config.shoe):
         warnings.append(Fault("other-game", f"the configuration names {config.table.game}"))
     whole = play and (play.pocket is not None or lay(play.cards).complete)
-    now = timestamp(memory.epoch + memory.now)
+    now = timestamp(state.wall)
     return Status(
         table=config.table.name,
         game=table.game,
@@ -45,10 +44,11 @@ def status_of(
         else ShoeStatus(left=left, to_burn=table.shoe.to_burn, strays=table.strays),
         commands=controller.commands(),
         token=table.token,
-        rules=play.rules if play else controller.house.rules[table.game],
-        games=controller.house.games,
-        entries=memory.saves.saved.entry,
-        devices={name: it.gauges() for name, it in controller.sensors.decoders.items()},
+        rules=play.rules if play else view.house.rules[table.game],
+        games=view.house.games,
+        entries=state.saves.saved.entry,
+        devices=controller.gauges(),
+        restored=table.restored and view.result is not None,
         service=service,
     )
 

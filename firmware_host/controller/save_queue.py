@@ -1,9 +1,9 @@
-"""Keeps account of what has reached the disk, what is on its way, and who is waiting for it."""
+"""What has reached the disk, what is on its way, and who is waiting for it."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from firmware_host.controller.effects import Answer, Save
-from firmware_host.coup.commands import Reply
+from firmware_host.controller.effects import Answer
 from firmware_host.coup.record import Coup
 from firmware_host.journal.entries import Checkpoint, Entry
 
@@ -11,14 +11,14 @@ RETRY_SECONDS = 1.0
 HUNG_SECONDS = 10.0
 
 
-class SaveQueue(Struct):
+class SaveQueue(Struct, frozen=True):
     saved: Checkpoint
     saving: Checkpoint | None = None
-    unsaved: list[Entry] = []
+    unsaved: tuple[Entry, ...] = ()
     deadline: float | None = None
     """When a save that is under way counts as hung, or one that has failed is tried again."""
 
-    waiting: list[tuple[int, Answer]] = []
+    waiting: tuple[tuple[int, Answer], ...] = ()
     """Each answer, after the entry that must be saved before it is given."""
 
     @property
@@ -37,35 +37,21 @@ class SaveQueue(Struct):
     def is_hung(self) -> bool:
         return self.saving is not None and self.deadline is None
 
-    def save(self, checkpoint: Checkpoint, now: float) -> Save:
-        self.saving, self.deadline = checkpoint, now + HUNG_SECONDS
-        return Save(tuple(self.unsaved), checkpoint)
+    def begun(self, checkpoint: Checkpoint, now: float) -> "SaveQueue":
+        return replace(self, saving=checkpoint, deadline=now + HUNG_SECONDS)
 
-    def succeeded(self) -> list[Answer]:
-        if self.saving:
-            del self.unsaved[: self.saving.entry - self.saved.entry]
-            self.saved, self.saving, self.deadline = self.saving, None, None
-        ready = [answer for entry, answer in self.waiting if entry <= self.saved.entry]
-        del self.waiting[: len(ready)]
-        return ready
+    def succeeded(self) -> "SaveQueue":
+        if not self.saving:
+            return self
+        unsaved = self.unsaved[self.saving.entry - self.saved.entry :]
+        return SaveQueue(self.saving, unsaved=unsaved, waiting=self.waiting)
 
-    def failed(self, now: float) -> None:
-        self.saving, self.deadline = None, now + RETRY_SECONDS
+    def failed(self, now: float) -> "SaveQueue":
+        return replace(self, saving=None, deadline=now + RETRY_SECONDS)
 
-    def hurry(self) -> None:
+    def hurried(self) -> "SaveQueue":
         """Someone is waiting, so a disk that has failed is tried again at once."""
-        if self.saving is None:
-            self.deadline = None
-
-    def apologise(self, error: str) -> list[Answer]:
-        """Answer all who are waiting, since the disk may be a long time."""
-        reply = Reply(
-            False,
-            f"Taken, but not yet recorded: {error}. "
-            "No result is lit until the disk is back, and then it is recorded by itself.",
-        )
-        waiting, self.waiting = self.waiting, []
-        return [Answer(answer.ticket, reply) for _, answer in waiting]
+        return self if self.saving else replace(self, deadline=None)
 
     def with_unsaved(self, history: tuple[Coup, ...], first: int) -> tuple[Coup, ...]:
         """The unbroken run of coups from `first`, brought up to date with what the disk lacks."""

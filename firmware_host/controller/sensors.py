@@ -1,43 +1,163 @@
-"""The table's decoders, each under the name of the device that it reads."""
+"""The table's decoders, each under the name of its device. Any of them may be someone else's."""
 
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from math import inf
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
 from firmware_host.config import Config
+from firmware_host.controller.inputs import Edge, Input, Link, ShoeBytes, WheelBytes
+from firmware_host.coup.commands import COMMANDS
 from hardware.buttons import Buttons
 from hardware.decoder import Bookmark, Decoder
+from hardware.readings import FaultCleared, FaultRaised, Reading
+from hardware.shoe.cards import PACK
+from hardware.wheel.pockets import WHEELS, Pocket
+
+Value = TypeVar("Value")
+
+_LONG_PRESS = frozenset(name for name, it in COMMANDS.items() if it.button == "long-press")
+_POCKETS, _CARDS = {None, *WHEELS[38]}, {None, *PACK}
+
+
+def link_fault(link: Link) -> Reading:
+    code = "lamps-output" if link.device == "lamps" else f"{link.device}-port"
+    return FaultRaised(code, link.error) if link.error else FaultCleared(code)
 
 
 class Sensors:
+    """Only `read`, `expire` and `corrected` pass on what a decoder raises."""
+
     def __init__(self, config: Config, bookmark: Bookmark | None) -> None:
-        self.decoders: dict[str, Decoder[Any]] = {}
-        self.device_on_pin = {button.pin: "buttons" for button in config.button_pins().values()}
+        self.bookmark, self.deadline = bookmark, inf
+        self._makers: dict[str, Callable[[], Decoder[Any]]] = {}
+        self._device_on_pin = {button.pin: "buttons" for button in config.button_pins().values()}
         if config.wheel:
-            self.decoders["wheel"] = config.wheel.decoder(config.roulette.pockets)
-            self.device_on_pin |= {sensor.pin: "wheel" for sensor in config.wheel.inputs()}
-            if bookmark:
-                self.decoders["wheel"].resume(bookmark)
+            self._makers["wheel"] = partial(config.wheel.decoder, config.roulette.pockets)
+            self._device_on_pin |= {sensor.pin: "wheel" for sensor in config.wheel.inputs()}
         if config.shoe:
-            self.decoders["shoe"] = config.shoe.decoder()
+            self._makers["shoe"] = config.shoe.decoder
         if config.buttons:
-            self.decoders["buttons"] = Buttons(config.button_pins(), frozenset({"void"}))
+            self._makers["buttons"] = partial(Buttons, config.button_pins(), _LONG_PRESS)
+        self._decoders: dict[str, Decoder[Any]] = {}
+        self._deadlines: dict[str, float] = {}
+        self._levels: dict[int, int] = {}
+        for device in self._makers:
+            self.restart(device, 0.0)
 
-    def bookmark(self) -> Bookmark | None:
-        wheel = self.decoders.get("wheel")
-        return wheel.bookmark() if wheel else None
+    @property
+    def decoders(self) -> dict[str, Decoder[Any]]:
+        return self._decoders
 
-    def deadline(self) -> float:
-        earliest = inf
-        for decoder in self.decoders.values():
-            earliest = min(earliest, decoder.deadline())
-        return earliest
+    def device_of(self, line: Input) -> str | None:
+        """Whose decoder the input is for."""
+        match line:
+            case Edge():
+                return self._device_on_pin.get(line.pin)
+            case WheelBytes():
+                return "wheel"
+            case ShoeBytes():
+                return "shoe"
+            case Link():
+                return line.device
+        return None
+
+    def device_due(self, now: float) -> str | None:
+        return next((device for device, due in self._deadlines.items() if due <= now), None)
+
+    def read(self, device: str, line: Input, now: float) -> list[Reading]:
+        decoder, readings = self._decoder(device), []
+        match line:
+            case Edge():
+                self._levels[line.pin] = line.level
+                take = decoder.start if line.initial else decoder.edge
+                readings = take(line.pin, line.level, line.at or now)
+            case WheelBytes() | ShoeBytes():
+                readings = decoder.feed(line.bytes.encode("latin-1"), now)
+            case Link() if line.error:
+                decoder.interrupt()
+                readings = [link_fault(line)]
+            case Link():
+                readings = [link_fault(line), *decoder.reconnect(now)]
+        return self._checked(device, decoder, readings)
+
+    def expire(self, device: str, now: float) -> list[Reading]:
+        decoder = self._decoder(device)
+        readings = self._checked(device, decoder, decoder.expire(now))
+        if self._deadlines[device] <= now:
+            raise ValueError("expire() did not move the deadline on")
+        return readings
+
+    def corrected(self, sensed: Pocket, actual: Pocket, now: float) -> list[Reading]:
+        decoder = self._decoder("wheel")
+        return self._checked("wheel", decoder, [])
+
+    def postpone(self, device: str, until: float) -> None:
+        self._set_deadline(device, max(self._deadlines.get(device, inf), until))
+
+    def restart(self, device: str, now: float) -> None:
+        """Replace a decoder. If that fails, it is tried again in a step, which reports it."""
+        self._decoders.pop(device, None)
+        try:
+            decoder = self._decoder(device)
+            for pin, level in self._levels.items():
+                if self._device_on_pin[pin] == device:
+                    decoder.start(pin, level, now)
+            self._checked(device, decoder, [])
+        except Exception:
+            self._set_deadline(device, now)
+
+    def gauges(self) -> dict[str, dict[str, float]]:
+        return self._from_each(lambda decoder: _validated(decoder.gauges(), dict[str, float]))
 
     def memories(self) -> dict[str, Any]:
-        return {name: msgspec.to_builtins(it.memory) for name, it in self.decoders.items()}
+        return self._from_each(lambda decoder: msgspec.to_builtins(decoder.memory))
 
-    def remember(self, memories: dict[str, Any]) -> None:
-        for name, decoder in self.decoders.items():
-            if name in memories:
-                decoder.memory = msgspec.convert(memories[name], type(decoder.memory))
+    def restore(self, memories: dict[str, Any]) -> None:
+        for device, decoder in self._decoders.items():
+            if device in memories:
+                decoder.memory = msgspec.convert(memories[device], type(decoder.memory))
+                self._checked(device, decoder, [])
+
+    def _decoder(self, device: str) -> Decoder[Any]:
+        if device not in self._decoders:
+            if device not in self._makers:
+                return Decoder()
+            decoder = self._makers[device]()
+            if device == "wheel" and self.bookmark:
+                decoder.resume(self.bookmark)
+            self._decoders[device] = decoder
+        return self._decoders[device]
+
+    def _checked(
+        self, device: str, decoder: Decoder[Any], readings: list[Reading]
+    ) -> list[Reading]:
+        """Refuse what could not be journalled, and note the decoder's deadline and bookmark."""
+        for reading in readings:
+            _validated(reading, type(reading))
+            pocket, card = getattr(reading, "pocket", None), getattr(reading, "card", None)
+            if not isinstance(reading, Reading) or pocket not in _POCKETS or card not in _CARDS:
+                raise ValueError(f"{reading!r} is no reading of a real pocket or card")
+        self._set_deadline(device, float(decoder.deadline()))
+        if device == "wheel" and (bookmark := decoder.bookmark()) != self.bookmark:
+            self.bookmark = bookmark and _validated(bookmark, Bookmark)
+        return readings
+
+    def _set_deadline(self, device: str, due: float) -> None:
+        self._deadlines[device] = due
+        self.deadline = min(self._deadlines.values())
+
+    def _from_each(self, ask: Callable[[Decoder[Any]], Value]) -> dict[str, Value]:
+        """The status and the recorder go on without a decoder that cannot answer them."""
+        answers = {}
+        for device, decoder in self._decoders.items():
+            with suppress(Exception):
+                answers[device] = ask(decoder)
+        return answers
+
+
+def _validated(value: Value, kind: type[Value]) -> Value:
+    return msgspec.json.decode(msgspec.json.encode(value), type=kind)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from firmware_host.coup.commands import CommandName
-from firmware_host.coup.faults import ADVICE, Fault
+from firmware_host.coup.faults import ADVICE, Advice, Fault
 from firmware_host.coup.record import Coup
 from firmware_host.coup.table import Phase
 from firmware_host.games.prison import Prison
@@ -13,6 +13,7 @@ from firmware_host.games.rules import Game, Rules
 from hardware.shoe.cards import Card
 
 LATENCY_BOUNDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0, 2.5)
+_UNKNOWN = Advice("A driver has reported a fault of its own.", "Look the code up in its manual.")
 
 
 class Notice(Struct, frozen=True):
@@ -23,10 +24,8 @@ class Notice(Struct, frozen=True):
 
 
 def notices(faults: Iterable[Fault]) -> tuple[Notice, ...]:
-    return tuple(
-        Notice(fault.code, fault.detail, ADVICE[fault.code].cause, ADVICE[fault.code].remedy)
-        for fault in faults
-    )
+    advised = ((fault, ADVICE.get(fault.code, _UNKNOWN)) for fault in faults)
+    return tuple(Notice(fault.code, fault.detail, it.cause, it.remedy) for fault, it in advised)
 
 
 class Deal(Struct, frozen=True, kw_only=True):
@@ -89,4 +88,7 @@ class Status(Struct, frozen=True, kw_only=True):
     """How many the journal holds."""
 
     devices: dict[str, dict[str, float]]
+    restored: bool = False
+    """The result is from before a restart, and nothing has shown since that it is the latest."""
+
     service: Service | None = None

@@ -1,17 +1,68 @@
-"""The one form of command, for buttons, the socket, the web, captures and scenarios."""
+"""The table's commands. The command line, buttons, API and console are all drawn from this list."""
 
-from typing import Annotated, Literal, get_args
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from firmware_host.errors import Problem
 
-CommandName = Literal[
-    "open", "close", "no-more-bets", "next", "confirm", "enter", "void",
-    "insert", "replace", "remove", "keep", "discard", "new-shoe", "burn",
-    "settle", "correct", "game",
-]  # fmt: skip
-COMMANDS: tuple[CommandName, ...] = get_args(CommandName)
+Argument = Literal["bank", "ball-or-card", "card", "position", "count", "game", "coup", "result"]
+
+
+class Definition(Struct, frozen=True):
+    help: str
+    arguments: tuple[Argument, ...] = ()
+    more_help: str = ""
+    role: Literal["croupier", "manager"] = "croupier"
+    button: Literal["press", "long-press"] | None = None
+    """How a button gives it, if one may."""
+
+
+COMMANDS = {
+    "open": Definition("Open a closed table.", ("bank",), button="press"),
+    "close": Definition("Close the table, between coups.", ("bank",), button="press"),
+    "no-more-bets": Definition("Close the bets.", button="press"),
+    "next": Definition("Put the result out, and open the bets.", button="press"),
+    "confirm": Definition("Vouch for the proposed number, or the cards so far.", button="press"),
+    "enter": Definition(
+        "Give a number or a card by hand.",
+        ("ball-or-card",),
+        "A card (QH, 10S) takes the place of the first unread one, or else comes next.",
+    ),
+    "void": Definition("End the coup in flight with no result.", button="long-press"),
+    "insert": Definition(
+        "Put in a card that the scanner missed.",
+        ("position", "card"),
+        'Positions count from 1 in the order drawn, as "tapis status" shows them.',
+    ),
+    "replace": Definition("Put right a card that was misread.", ("position", "card")),
+    "remove": Definition("Take out a card that was scanned twice.", ("position",)),
+    "keep": Definition("Open the next coup with the stray cards.", button="press"),
+    "discard": Definition("Discard the stray cards.", button="press"),
+    "new-shoe": Definition("Begin a freshly shuffled shoe.", button="press"),
+    "burn": Definition(
+        "Burn the next cards that are drawn.",
+        ("count",),
+        "COUNT is 1 if left out. With 0, cards that were due to be burnt are played instead.",
+    ),
+    "settle": Definition("Declare the prison settled, as at closing time."),
+    "correct": Definition(
+        "Put a closed or void coup right.",
+        ("coup", "result"),
+        'VALUE is the number, or all the cards in the order drawn, or "void". The original stays '
+        "in the journal, and the prison of later coups is put right too.",
+        role="manager",
+    ),
+    "game": Definition("Change the game, between coups.", ("game",)),
+}
+
+# msgspec refuses any other name, but a type checker cannot follow a Literal that is computed.
+if TYPE_CHECKING:
+    CommandName = str
+    ButtonName = str
+else:
+    CommandName = Literal[tuple(COMMANDS)]
+    ButtonName = Literal[tuple(name for name, it in COMMANDS.items() if it.button)]
 
 Text = Annotated[str, Meta(max_length=500)]
 

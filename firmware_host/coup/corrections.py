@@ -59,6 +59,8 @@ def _put_right(coup: Coup, step: Step) -> Coup:
     decided = replace(coup, status="decided", reason=None, unplaced=())
     if coup.rules.roulette:
         decided = replace(decided, number=parse_pocket(value, coup.rules.roulette.pockets))
+        if coup.source == "sensor" and coup.number and decided.number:
+            step.misread = coup.number, decided.number
     else:
         rows = parse_rows(value)
         decided = replace(decided, noir=rows.noir, rouge=rows.rouge)

@@ -1,87 +1,61 @@
-"""Runs the sequence. `transitions` holds the rows and never the state, which stays in a `Table`."""
+"""Runs a sequence. `transitions` holds the rows and never the state, which stays in a `Table`."""
 
-from itertools import product
+from collections.abc import Callable
 from typing import Any
 
 from transitions import Machine
 
+from firmware_host.coup import cards, roulette
 from firmware_host.coup.commands import COMMANDS, Command, CommandName
-from firmware_host.coup.sequence import CARDS, ROULETTE, Row
+from firmware_host.coup.sequence import Row
 from firmware_host.coup.step import Step
 from firmware_host.coup.table import PHASES, House, Phase, Table
-from firmware_host.games.rules import Game
-from hardware import readings
+from firmware_host.games.rules import GAMES, Game
 
-TRIGGERS: dict[type[readings.Reading], str] = {
-    readings.Launched: "launched",
-    readings.Slowing: "slowing",
-    readings.NotSlowing: "not-slowing",
-    readings.Number: "number",
-    readings.NoNumber: "no-number",
-    readings.NoSpin: "no-spin",
-    readings.Disputed: "disputed",
-    readings.MovedOn: "moved-on",
-    readings.Drawn: "drawn",
-}
+SEQUENCES = {"wheel": roulette.SEQUENCE, "shoe": cards.SEQUENCE}
 
 
-class _Scratch:
-    """The model: loaded with a phase before each trigger, and read back after it."""
+class _Model:
+    """Loaded with a phase before each trigger, and read back after it."""
 
     state: Phase
+    may_trigger: Callable[[str, Step], bool]
 
 
-class Sequence:
-    """One game's machine."""
-
+class CoupMachine:
     def __init__(self, rows: list[Row]) -> None:
-        self._scratch = _Scratch()
-        self._machine = Machine(self._scratch, PHASES, "closed", auto_transitions=False)
-        self._rows: dict[tuple[str, str], list[Row]] = {}
+        self._model = _Model()
+        self._machine = Machine(self._model, PHASES, "closed", auto_transitions=False)
         for row in rows:
-            guards: list[Any] = row.guards
-            actions: list[Any] = row.actions
-            for trigger, source in product(row.triggers.split(), row.sources.split()):
-                self._machine.add_transition(
-                    trigger, source, row.destination, conditions=guards, before=actions
-                )
-                self._rows.setdefault((trigger, source), []).append(row)
+            callbacks: dict[str, Any] = {"conditions": row.guard, "before": row.action}
+            for trigger in row.triggers:
+                self._machine.add_transition(trigger, [*row.sources], row.destination, **callbacks)
 
     def fire(self, trigger: str, step: Step) -> bool:
         """Work out a trigger on `step`, and say whether any row fitted."""
-        if not self._fire_once(trigger, step):
-            return False
-        if self._fits("then", step):
-            self._fire_once("then", step)
-        return True
+        fitted = self._trigger(trigger, step)
+        if fitted:
+            self._trigger("then", step)
+        return fitted
 
     def commands(self, table: Table, house: House) -> tuple[CommandName, ...]:
         """The commands that fit now."""
-        return tuple(
-            name
-            for name in COMMANDS
-            if (name, table.phase) in self._rows
-            and self._fits(name, Step(table=table, house=house, event=Command(command=name)))
-        )
+        self._model.state = table.phase
+        steps = {it: Step(table=table, house=house, event=Command(command=it)) for it in COMMANDS}
+        return tuple(name for name, step in steps.items() if self._model.may_trigger(name, step))
 
-    def _fire_once(self, trigger: str, step: Step) -> bool:
-        if (trigger, step.table.phase) not in self._rows:
-            return False
-        self._scratch.state = step.table.phase
-        fitted = self._machine.events[trigger].trigger(self._scratch, step)
-        if self._scratch.state != step.table.phase:
-            step.change(phase=self._scratch.state)
+    def _trigger(self, trigger: str, step: Step) -> bool:
+        event = self._machine.events.get(trigger)
+        if event is None or step.table.phase not in event.transitions:
+            return False  # which `transitions` would take for a mistake
+        self._model.state = step.table.phase
+        fitted = event.trigger(self._model, step)
+        step.change(phase=self._model.state)
         return fitted
 
-    def _fits(self, trigger: str, step: Step) -> bool:
-        for row in self._rows.get((trigger, step.table.phase), ()):
-            if all(guard(step) for guard in row.guards):
-                return True
-        return False
 
-
-class Sequences(dict[Game, Sequence]):
+class Machines(dict[Game, CoupMachine]):
     """Each game's machine, built when it is first played."""
 
-    def __missing__(self, game: Game) -> Sequence:
-        return self.setdefault(game, Sequence(ROULETTE if game == "roulette" else CARDS))
+    def __missing__(self, game: Game) -> CoupMachine:
+        return self.setdefault(game, CoupMachine(SEQUENCES[GAMES[game].device]))

@@ -60,7 +60,7 @@ class Coup(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def outcome(self) -> Outcome:
         if self.status == "void":
-            return Outcome(winners=(), call=CARDS_PASS if self.reason == CARDS_PASS else "Coup nul")
+            return Outcome(winners=(), call=CARDS_PASS if self.call == CARDS_PASS else "Coup nul")
         if self.rules.roulette and self.number is not None:
             return roulette.decide(self.number, self.rules.roulette)
         rows = cards.lay((*(self.noir or ()), *(self.rouge or ())))

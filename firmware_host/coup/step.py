@@ -1,4 +1,4 @@
-"""The scratch pad on which one event is worked out."""
+"""One trigger's passage through a sequence."""
 
 from typing import Any, TypeVar
 
@@ -10,6 +10,7 @@ from firmware_host.coup.record import Coup
 from firmware_host.coup.table import House, Play, Table
 from firmware_host.games.rules import Rules
 from hardware.readings import Reading
+from hardware.wheel.pockets import Pocket
 
 Event = TypeVar("Event", bound=Command | Reading)
 
@@ -30,6 +31,12 @@ class Step(Struct, kw_only=True):
     closed: list[Coup] = []
     """The coups that this step has closed or revised."""
 
+    unseen_card: str | None = None
+    """What to journal of a card that is not played. Naming it would tell what is in the shoe."""
+
+    misread: tuple[Pocket, Pocket] | None = None
+    """The sensor's number, and the one that a person has put in its place."""
+
     @property
     def play(self) -> Play:
         assert self.table.play, "no coup is in flight"
@@ -41,9 +48,9 @@ class Step(Struct, kw_only=True):
 
     @property
     def command(self) -> Command:
-        return self.heard(Command)
+        return self.event_as(Command)
 
-    def heard(self, kind: type[Event]) -> Event:
+    def event_as(self, kind: type[Event]) -> Event:
         assert isinstance(self.event, kind), f"{self.event} is no {kind.__name__}"
         return self.event
 

@@ -12,7 +12,7 @@ from firmware_host.coup.commands import Command
 from firmware_host.coup.faults import Fault
 from firmware_host.coup.record import Coup
 from firmware_host.games.prison import Prison
-from firmware_host.games.rules import Game, Rules
+from firmware_host.games.rules import GAMES, Device, Game, Rules
 from hardware.shoe.cards import PACK, Card
 from hardware.wheel.pockets import Pocket
 
@@ -81,6 +81,18 @@ class Table(Struct, frozen=True, kw_only=True, omit_defaults=True):
     shoe: Shoe = Shoe()
     strays: tuple[Card | None, ...] = ()
     deadline: float | None = None
+    restored: bool = False
+    """The result is from before a restart, and coups may have been played by hand since."""
+
+    dark: bool = False
+    """The restored result is not lit until the croupier confirms it."""
+
+    confirm_next: bool = False
+    """An error may have lost a card, so the next coup is confirmed whatever the house's rule."""
+
+    @property
+    def device(self) -> Device:
+        return GAMES[self.game].device
 
     @property
     def coups(self) -> int:
@@ -105,4 +117,11 @@ class Table(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def same_as(self, other: "Table") -> bool:
         """Whether they differ in nothing that is worth a write to the disk."""
-        return other == replace(self, deadline=other.deadline, spent_on=other.spent_on)
+        return other == replace(
+            self, deadline=other.deadline, spent_on=other.spent_on, restored=other.restored
+        )
+
+    def after_restart(self, *, relight: bool) -> "Table":
+        restored = self.phase == "result"
+        # The deadline was set by a clock that has since been reset.
+        return replace(self, deadline=None, restored=restored, dark=restored and not relight)

@@ -4,12 +4,13 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from firmware_host.coup.dealing import doubt
+from firmware_host.coup.cards import doubt
 from firmware_host.coup.faults import Fault
 from firmware_host.coup.record import Coup
 from firmware_host.coup.table import House, Phase, Table
 from firmware_host.games.cards import lay, total
 from firmware_host.games.lamps import prison_lamp
+from firmware_host.games.rules import GAMES
 
 LOW_SHOE = 26
 """Two or three coups' worth of cards."""
@@ -54,7 +55,7 @@ class View(Struct, frozen=True):
 
     def lit(self) -> frozenset[str]:
         lamps = [*_STATUS_LAMPS[self.phase], *map(prison_lamp, self.saved.prison)]
-        if result := self.result:
+        if (result := self.result) and not self.table.dark:
             lamps += result.winners or ("apres",)
             lamps += map(prison_lamp, result.released)
         if self.faults():
@@ -69,14 +70,14 @@ class View(Struct, frozen=True):
             case "closed":
                 return ""
             case "betting":
-                return "Faites votre jeu" if game == "rouge-et-noir" else "Faites vos jeux"
+                return GAMES[game].opening_call
             case "spinning":
                 return "Le jeu est fait"
             case "dealing" if play:
                 rows = lay(play.cards)
                 rouge = f", rouge {total(rows.rouge)}" if rows.rouge else ""
                 return f"Noir {total(rows.noir)}{rouge}"
-        return "Rien ne va plus" if game == "roulette" else "Le jeu est fait, rien ne va plus"
+        return GAMES[game].closing_call
 
     def faults(self) -> list[Fault]:
         # A part that fails in mid-coup holds it under the same code.

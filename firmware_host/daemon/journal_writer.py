@@ -3,9 +3,11 @@
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
+from typing import TypeVar
 
 from firmware_host.controller.effects import Save
 from firmware_host.errors import Problem
@@ -15,6 +17,9 @@ from firmware_host.journal.reader import Reader
 from firmware_host.journal.writer import Writer
 
 TIMEOUT = 10.0
+
+Job = Callable[[], None]
+Found = TypeVar("Found")
 
 
 def recover(folder: Path) -> Checkpoint | None:
@@ -27,28 +32,58 @@ def recover(folder: Path) -> Checkpoint | None:
 
 
 class JournalWriter:
-    """Calls `report` on its own thread after each save: with None, or with why it failed."""
+    """Does its jobs in order on a thread of its own, and has `post` hand each outcome to the loop.
 
-    def __init__(self, folder: Path, report: Callable[[str | None], None]) -> None:
-        self._saves: SimpleQueue[Save | None] = SimpleQueue()
-        self._thread = Thread(target=self._work, args=(Writer(folder), report), daemon=True)
+    `report` hears of each save: None, or why it failed.
+    """
+
+    def __init__(
+        self, folder: Path, post: Callable[[Job], None], report: Callable[[str | None], None]
+    ) -> None:
+        self._folder, self._post, self._report = folder, post, report
+        self._writer = Writer(folder)
+        self._jobs: SimpleQueue[Job | None] = SimpleQueue()
+        self._thread = Thread(target=self._work, daemon=True)
         self._thread.start()
 
     def save(self, save: Save) -> None:
-        self._saves.put(save)
+        def job() -> None:
+            try:
+                self._writer.append(save.entries, save.checkpoint)
+            except Exception as error:
+                self._post(partial(self._report, _reason(error)))
+            else:
+                self._post(partial(self._report, None))
+
+        self._jobs.put(job)
+
+    def read(
+        self,
+        query: Callable[[Reader], Found],
+        done: Callable[[Found], None],
+        failed: Callable[[str], None],
+    ) -> None:
+        """Being in turn with the saves, it finds exactly what has been reported as saved."""
+
+        def job() -> None:
+            try:
+                with Reader(self._folder) as journal:
+                    self._post(partial(done, query(journal)))
+            except Exception as error:
+                self._post(partial(failed, _reason(error)))
+
+        self._jobs.put(job)
 
     def close(self) -> None:
-        self._saves.put(None)
+        self._jobs.put(None)
         self._thread.join(TIMEOUT)
 
-    def _work(self, writer: Writer, report: Callable[[str | None], None]) -> None:
-        while save := self._saves.get():
-            try:
-                writer.append(save.entries, save.checkpoint)
-            except Problem as problem:
-                report(str(problem))
-            except Exception as error:  # a thread that died would leave the table waiting for ever
-                report(f"the journal failed ({error!r})")
-            else:
-                report(None)
-        writer.close()
+    def _work(self) -> None:
+        while job := self._jobs.get():
+            job()
+        self._writer.close()
+
+
+def _reason(error: Exception) -> str:
+    """Any error is reported, since a thread that died would leave the table waiting for ever."""
+    return str(error) if isinstance(error, Problem) else f"the journal failed ({error!r})"

@@ -44,7 +44,7 @@ from hardware.board import Board
 from hardware.pi import PiBoard
 from hardware.port import Port
 
-CHORE_SECONDS = 0.5
+UPKEEP_SECONDS = 0.5
 CLOCK_STEP = 0.1
 
 log = logging.getLogger(__name__)
@@ -79,14 +79,13 @@ class Daemon:
         )
         cleanup.callback(self._lamps.close)
 
-        self._controller = Controller(config, recover(config.state_dir))
-        self._controller.memory.now = monotonic()
-        self._writer = JournalWriter(config.state_dir, self._on_disk)
+        self._controller = Controller(config, recover(config.state_dir), monotonic())
+        self._writer = JournalWriter(config.state_dir, self.calls.post, self._on_disk)
         cleanup.callback(self._writer.close)
         self._recorder = Recorder(config, self._controller)
         cleanup.callback(self._recorder.close)
         self._requests = RequestHandler(
-            self._controller, self._selector, self._lamps, self._feed, self._status
+            self._controller, self._selector, self._lamps, self._writer, self._feed, self._status
         )
         cleanup.callback(self._requests.server.close)
         self._ports = {
@@ -101,8 +100,8 @@ class Daemon:
             latency_counts=[0] * (len(LATENCY_BOUNDS) + 1),
         )
         self._ready = False
-        self._chores_at = self._caused_at = monotonic()
-        self._chores_done = self._published = self._logged = 0
+        self._upkeep_at = self._caused_at = monotonic()
+        self._upkeeps = self._published = self._logged = 0
 
     def start(self) -> None:
         self._set_clock()
@@ -115,18 +114,18 @@ class Daemon:
             port.attach(self._selector)
 
     def turn(self) -> None:
-        self._wait(min(self._controller.next_deadline(), self._chores_at))
+        self._wait(min(self._controller.next_deadline(), self._upkeep_at))
         now = monotonic()
         if self._controller.next_deadline() <= now:
             self._feed(Tick(now))
-        if now >= self._chores_at:
-            self._chores(now)
+        if now >= self._upkeep_at:
+            self._upkeep(now)
         if not self._ready and all(port.tried for port in self._ports.values()):
             self._ready = True
             log.info("%s is ready", self._config.table.name)
             notify("READY=1")
         # The screens would compete with the writer for the processor. They hear within a second.
-        saves = self._controller.memory.saves
+        saves = self._controller.state.saves
         lamps_first = saves.saving and saves.has_unsaved_coup
         if self._published != self._controller.changes and not lamps_first:
             self._publish()
@@ -137,24 +136,24 @@ class Daemon:
         for port in self._ports.values():
             port.close()
         self._feed(Stop(monotonic()))
-        saves, until = self._controller.memory.saves, monotonic() + TIMEOUT
-        while saves.saving and monotonic() < until:
+        until = monotonic() + TIMEOUT
+        while self._controller.state.saves.saving and monotonic() < until:
             self._wait(until)
-        if saves.unsaved:
-            log.error("%d entries could not be saved, and none was lit", len(saves.unsaved))
+        if unsaved := self._controller.state.saves.unsaved:
+            log.error("%d entries could not be saved, and none was lit", len(unsaved))
 
     def _wait(self, until: float) -> None:
         for key, _ in self._selector.select(max(until - monotonic(), 0)):
             key.data()
 
-    def _chores(self, now: float) -> None:
-        self._chores_at = now + CHORE_SECONDS
-        self._chores_done += 1
+    def _upkeep(self, now: float) -> None:
+        self._upkeep_at = now + UPKEEP_SECONDS
+        self._upkeeps += 1
         self._lamps.beat()
         self._requests.server.check()
         for port in self._ports.values():
             port.check()
-        if self._chores_done % 2 == 0:
+        if self._upkeeps % 2 == 0:
             self._lamps.refresh()  # so that a glitch on the wires heals
             self._set_clock()
             self._recorder.flush_if_due(now)
@@ -163,7 +162,7 @@ class Daemon:
 
     def _set_clock(self) -> None:
         now, wall = monotonic(), time.time()
-        if abs(wall - now - self._controller.memory.epoch) > CLOCK_STEP:
+        if abs(wall - now - self._controller.state.epoch) > CLOCK_STEP:
             self._feed(Clock(now, wall))
 
     def _publish(self) -> None:
@@ -186,14 +185,14 @@ class Daemon:
         self._feed(Link(monotonic(), device, error))
 
     def _on_disk(self, error: str | None) -> None:
-        self.calls.post(lambda: self._feed(Disk(monotonic(), error)))
+        self._feed(Disk(monotonic(), error))
 
     def _on_edge(self, pin: int, level: int, at: float) -> None:
         self._service.levels[pin] = level
         self.calls.post(lambda: self._feed(Edge(monotonic(), pin, 1 if level else 0, at)))
 
     def _feed(self, line: Input) -> None:
-        ends_coup = isinstance(line, Disk) and self._controller.memory.saves.has_unsaved_coup
+        ends_coup = isinstance(line, Disk) and self._controller.state.saves.has_unsaved_coup
         effects = self._controller.handle(line)
         self._requests.end_test_if_open()
         if effects and not isinstance(line, Disk):

@@ -1,6 +1,7 @@
 """Answers what is asked over the control socket."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import count
 from selectors import BaseSelector
 from time import monotonic
@@ -10,15 +11,16 @@ import msgspec
 from firmware_host.controller.capture import encode_line, header_of
 from firmware_host.controller.core import Controller
 from firmware_host.controller.effects import Answer
-from firmware_host.controller.history import with_history
+from firmware_host.controller.history import history_for, needs_history
 from firmware_host.controller.inputs import CommandInput, Input
 from firmware_host.controller.status import Status
 from firmware_host.coup.commands import Command, Reply
+from firmware_host.coup.record import Coup
+from firmware_host.daemon.journal_writer import JournalWriter
 from firmware_host.daemon.lamp_output import LampOutput
 from firmware_host.daemon.protocol import AskStatus, Light, Listen, Request, SendCommand, Watch
 from firmware_host.daemon.server import Client, Server
 from firmware_host.errors import Problem
-from firmware_host.journal.reader import Reader
 
 
 class RequestHandler:
@@ -27,11 +29,13 @@ class RequestHandler:
         controller: Controller,
         selector: BaseSelector,
         lamps: LampOutput,
+        writer: JournalWriter,
         feed: Callable[[Input], None],
         status: Callable[[], Status],
     ) -> None:
         self._controller, self._lamps, self._feed, self._status = controller, lamps, feed, status
         self.server = Server(controller.config.state_dir, selector, self._serve, self._hang_up)
+        self._writer = writer
         self._tickets = count(1)
         self._waiting: dict[int, Client] = {}
         self._tester: Client | None = None
@@ -50,7 +54,7 @@ class RequestHandler:
             listener.send(line)
 
     def end_test_if_open(self) -> None:
-        if self._tester and self._controller.memory.table.phase != "closed":
+        if self._tester and self._controller.state.table.phase != "closed":
             self._tester.close()
 
     def _serve(self, client: Client, request: Request) -> None:
@@ -68,17 +72,22 @@ class RequestHandler:
             client.answer(Reply(False, str(problem)))
 
     def _give(self, client: Client, command: Command) -> None:
-        ticket = next(self._tickets)
-        order = CommandInput.of(command, monotonic(), ticket)
-        if order.command == "correct":
-            with Reader(self._controller.config.state_dir) as journal:
-                order = with_history(order, journal)
-        self._waiting[ticket] = client
-        self._feed(order)
+        def feed(history: tuple[Coup, ...]) -> None:
+            if client.is_open:  # or else whoever asked has given up while the disk was slow
+                ticket = next(self._tickets)
+                self._waiting[ticket] = client
+                self._feed(CommandInput.of(command, monotonic(), ticket, history))
+
+        if needs_history(command):
+            self._writer.read(
+                partial(history_for, command), feed, lambda why: client.answer(Reply(False, why))
+            )
+        else:
+            feed(())
 
     def _light(self, client: Client, outputs: tuple[int, ...]) -> None:
         lamps = self._controller.config.lamps
-        if self._controller.memory.table.phase != "closed":
+        if self._controller.state.table.phase != "closed":
             raise Problem('The lamps cannot be tested while the table is open. Give "tapis close".')
         if not lamps or not all(0 <= output < len(lamps.wiring()) for output in outputs):
             raise Problem("The running table has no such lamp. Restart it, if [lamps] has changed.")

@@ -23,7 +23,7 @@ class Monitor:
         self._names = {pin: name for name, pin in claims}
         self._wires = {wire.pin: wire for wire in config.inputs()}
         self._burnt_until = 0.0
-        self._standing = set(tap.mirror.memory.faults.standing)
+        self._standing = set(tap.mirror.state.faults.standing)
 
     def events(self) -> Iterator[tuple[str, str, bool]]:
         """After a short wait, what has happened: to which part, what, and whether it is raw."""
@@ -36,7 +36,7 @@ class Monitor:
             for device, reading in heard.readings:
                 if not hidden and self._is_news(reading):
                     yield device, _told(reading), False
-            self._standing = set(self._tap.mirror.memory.faults.standing)
+            self._standing = set(self._tap.mirror.state.faults.standing)
             burning = self._is_burning()
 
     def state(self) -> dict[str, str]:
@@ -80,13 +80,13 @@ class Monitor:
         return not isinstance(reading, Poll)
 
     def _is_burning(self) -> bool:
-        return self._tap.mirror.memory.table.shoe.to_burn > 0
+        return self._tap.mirror.state.table.shoe.to_burn > 0
 
     def _hides(self, heard: Heard, *, burning: bool) -> bool:
         """To name a burnt card would tell what is left in the shoe."""
         if not isinstance(heard.line, ShoeBytes):
             return False
-        in_play = self._tap.mirror.memory.table.play is not None
+        in_play = self._tap.mirror.state.table.play is not None
         hidden = not in_play and (burning or heard.line.t < self._burnt_until)
         self._burnt_until = heard.line.t + BURN_SECONDS if hidden else 0.0
         return hidden

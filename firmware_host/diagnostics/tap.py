@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from firmware_host.config import Config
 from firmware_host.config.schema import Device
-from firmware_host.controller.capture import Header, line_decoder, rewind
+from firmware_host.controller.capture import Header, controller_at, line_decoder
 from firmware_host.controller.core import Controller
 from firmware_host.controller.effects import Save, Send
 from firmware_host.controller.inputs import Disk, Edge, Input, Link, ShoeBytes, Tick, WheelBytes
@@ -37,22 +37,8 @@ class Heard(Struct, frozen=True):
     """Each after the name of its device."""
 
 
-class Mirror(Controller):
-    """A controller that drives nothing, and keeps its readings for whoever is looking."""
-
-    def __init__(self, config: Config, checkpoint: Checkpoint, *, obeys_buttons: bool) -> None:
-        super().__init__(config, checkpoint)
-        self.readings: list[tuple[str, Reading]] = []
-        self._obeys_buttons = obeys_buttons
-
-    def hear(self, device: str, readings: list[Reading]) -> None:
-        self.readings += [(device, reading) for reading in readings]
-        heeded = [it for it in readings if self._obeys_buttons or not isinstance(it, Pressed)]
-        super().hear(device, heeded)
-
-
 class Tap:
-    mirror: Mirror
+    mirror: Controller
     """In step with the daemon, if there is one. Otherwise its table is closed."""
 
     def __init__(self, cleanup: ExitStack) -> None:
@@ -61,6 +47,7 @@ class Tap:
         """Why each input that is missing from `levels` could not be claimed."""
         self._selector = cleanup.enter_context(DefaultSelector())
         self._waiting: list[Input] = []
+        self._readings: list[tuple[str, Reading]] = []
 
     def take(self) -> Iterator[Heard]:
         """What has come, after a short wait if nothing has. The mirror follows line by line."""
@@ -69,9 +56,9 @@ class Tap:
         for line in lines:
             if isinstance(line, Edge):
                 self.levels[line.pin] = line.level
-            self.mirror.readings = []
+            self._readings = []
             self._handle(line)
-            yield Heard(line, self.mirror.readings)
+            yield Heard(line, self._readings)
 
     def _wait(self, seconds: float) -> None:
         for key, _ in self._selector.select(seconds):
@@ -79,6 +66,10 @@ class Tap:
 
     def _handle(self, line: Input) -> None:
         self.mirror.handle(line)
+
+    def _note(self, device: str, readings: list[Reading]) -> list[Reading]:
+        self._readings += [(device, reading) for reading in readings]
+        return readings
 
 
 class DaemonTap(Tap):
@@ -112,8 +103,8 @@ class DaemonTap(Tap):
         *whole, self._unfinished = (self._unfinished + data).split(b"\n")
         for line in map(self._decoder.decode, whole):
             if isinstance(line, Header):
-                self.mirror = Mirror(line.config, line.memory.saves.saved, obeys_buttons=True)
-                rewind(self.mirror, line)
+                self.mirror = controller_at(line)
+                self.mirror.on_readings = self._note
             else:
                 self._waiting.append(line)
 
@@ -124,11 +115,11 @@ class DirectTap(Tap):
     def __init__(self, config: Config, cleanup: ExitStack) -> None:
         super().__init__(cleanup)
         closed = Checkpoint(entry=0, table=Table(phase="closed", game=config.table.game))
-        self.mirror = Mirror(config, closed, obeys_buttons=False)
+        self.mirror = Controller(config, closed, monotonic())
+        self.mirror.on_readings = self._note
         self._ports: dict[str, Port] = {}
         if config.inputs():
             self._watch_pins(config, cleanup)
-        self.mirror.memory.now = monotonic()
         for device, settings in config.serial_devices().items():
             if error := rivals(settings.port):
                 self._link(device, error)
@@ -138,6 +129,9 @@ class DirectTap(Tap):
             cleanup.callback(port.close)
             self._ports[device] = port
         self._check_at = monotonic()
+
+    def _note(self, device: str, readings: list[Reading]) -> list[Reading]:
+        return [it for it in super()._note(device, readings) if not isinstance(it, Pressed)]
 
     def _watch_pins(self, config: Config, cleanup: ExitStack) -> None:
         post = CallQueue(self._selector).post

@@ -1,14 +1,32 @@
 """The games, and the rules that a house may choose for each."""
 
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 Game = Literal["roulette", "rouge-et-noir", "trente-et-quarante"]
-GAMES: tuple[Game, ...] = get_args(Game)
+Device = Literal["wheel", "shoe"]
 
 ColourRule = Literal["first-of-coup", "first-of-winning-row", "last-of-winning-row"]
 Depth = Annotated[int, Meta(ge=1, le=9)]
+
+
+class Definition(Struct, frozen=True):
+    device: Device
+    opening_call: str
+    closing_call: str
+    colour: ColourRule | None = None
+
+
+GAMES: dict[Game, Definition] = {
+    "roulette": Definition("wheel", "Faites vos jeux", "Rien ne va plus"),
+    "rouge-et-noir": Definition(
+        "shoe", "Faites votre jeu", "Le jeu est fait, rien ne va plus", "last-of-winning-row"
+    ),
+    "trente-et-quarante": Definition(
+        "shoe", "Faites vos jeux", "Le jeu est fait, rien ne va plus", "first-of-coup"
+    ),
+}
 
 
 class RouletteRules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -36,4 +54,4 @@ class Rules(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 def colour_rule(game: Game, rules: CardRules) -> ColourRule:
-    return rules.colour or ("last-of-winning-row" if game == "rouge-et-noir" else "first-of-coup")
+    return rules.colour or GAMES[game].colour or "first-of-coup"

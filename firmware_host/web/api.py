@@ -14,7 +14,7 @@ from starlette.responses import Response, StreamingResponse
 from firmware_host.config import Config
 from firmware_host.controller.public import public_status
 from firmware_host.controller.status import Status
-from firmware_host.coup.commands import Command, Text
+from firmware_host.coup.commands import COMMANDS, Command, Text
 from firmware_host.coup.record import Coup
 from firmware_host.daemon.client import ask_status, give
 from firmware_host.errors import Problem
@@ -73,8 +73,8 @@ class Api:
     async def command(self, request: Request) -> Response:
         member = await self._authentication.require(request)
         command = replace(await read_body(request, Posted), by=member.name)
-        if command.command == "correct" and member.role != "manager":
-            raise HTTPException(403, "Only a manager may correct a coup.")
+        if COMMANDS[command.command].role == "manager" and member.role != "manager":
+            raise HTTPException(403, f'Only a manager may give "{command.command}".')
         # A daemon that has stalled would carry the command out whenever it woke.
         self._live_status()
         reply = await asyncio.to_thread(give, self._config.state_dir, command)

@@ -83,7 +83,7 @@ class Bench:
     def boards(self) -> tuple[frozenset[str], ...]:
         """The lamps that are lit on each board. With no [lamps], the screen counts as one."""
         controller = self._host.controller
-        boards = self._host.board.boards or ((controller and controller.lit) or frozenset(),)
+        boards = self._host.board.boards or ((controller and controller.state.lit) or frozenset(),)
         return boards if controller else (frozenset(),) * len(boards)
 
     @property

@@ -32,7 +32,7 @@ def fill(folder, coups):
             for n in range(first, first + 100)
             for k, entry in enumerate(model, start=1)
         ]
-        state = replace(table.controller.memory.table, last=entries[-1].coup)
+        state = replace(table.controller.state.table, last=entries[-1].coup)
         writer.append(entries, Checkpoint(entry=entries[-1].entry, table=state))
     writer.close()
 

@@ -13,7 +13,7 @@ from gpiozero.pins.mock import MockFactory
 from firmware_host.cli import tapis
 from firmware_host.config import parse_config
 from firmware_host.config.examples import EXAMPLES, example
-from firmware_host.daemon.loop import CHORE_SECONDS
+from firmware_host.daemon.loop import UPKEEP_SECONDS
 from hardware.lamps.apa102 import CHANNEL_MILLIAMPS, DARK_MILLIAMPS, Apa102Settings
 from hardware.lamps.direct import DirectSettings
 from hardware.lamps.shift_register import ShiftRegisterSettings
@@ -125,7 +125,7 @@ def test_the_power_budget_counts_every_lamp(name):
 def test_the_monostable_outlasts_a_heartbeat():
     kilohms = float(re.search(r"(\d{3}) kΩ", drawing("heartbeat"))[1])
     microfarads = float(re.search(r"([\d.]+) µF", drawing("heartbeat"))[1])
-    between_rises = 2 * CHORE_SECONDS
+    between_rises = 2 * UPKEEP_SECONDS
     assert 2 * between_rises < 0.7 * kilohms * microfarads / 1000 < 3
 
 

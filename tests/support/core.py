@@ -12,6 +12,7 @@ from firmware_host.controller.inputs import (
     Clock,
     CommandInput,
     Disk,
+    Link,
     ShoeBytes,
     Start,
     Tick,
@@ -49,14 +50,16 @@ class Core:
         """Start afresh from what was saved, as after a power cut."""
         self.config = config or self.config
         saved = self.checkpoint and msgspec.json.decode(self.checkpoint, type=Checkpoint)
-        self.controller = Controller(self.config, saved)
-        self.controller.memory.now = self.t
+        self.controller = Controller(self.config, saved, self.t)
         self.pending, self.replies, self.lit = None, [], set()
         self.feed(Clock(self.t, self.wall + self.t))
         self.feed(Start(self.t))
 
+    def handle(self, line):
+        return self.controller.handle(line)
+
     def feed(self, line):
-        for effect in self.controller.handle(line):
+        for effect in self.handle(line):
             match effect:
                 case Show():
                     self.lit = set(effect.lit)
@@ -93,6 +96,12 @@ class Core:
             self.wait(apart)
             self.feed(WheelBytes(self.t, line))
 
+    def say(self, device, *readings):
+        """As if the device's decoder had said these."""
+        self.controller.on_readings = lambda *_: readings
+        self.feed(Link(self.t, device))
+        self.controller.on_readings = lambda _, heard: heard
+
     def launch(self):
         self.counter += 1
         self.hear(*wire.launch(self.counter, self.last_number))
@@ -128,10 +137,10 @@ class Core:
         return reply.message
 
     def refuses(self, command, value=None, **more):
-        before = (self.controller.memory.table, len(self.entries))
+        before = (self.controller.state.table, len(self.entries))
         reply = self.ask(command, value, **more)
         assert not reply.ok, reply.message
-        assert (self.controller.memory.table, len(self.entries)) == before
+        assert (self.controller.state.table, len(self.entries)) == before
         return reply.message
 
     def last_coup(self):

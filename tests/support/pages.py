@@ -4,8 +4,7 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from firmware_host.coup import faults
-from firmware_host.coup.sequence import CARDS, ROULETTE
+from firmware_host.coup import cards, faults, roulette
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -14,9 +13,9 @@ def diagram(rows, absent):
     """Every row that changes the phase, in Mermaid. `absent` is the other game's phase."""
     arrows = defaultdict(dict)
     for row in rows:
-        for source in row.sources.split():
+        for source in row.sources:
             if row.destination not in (None, source) and source != absent:
-                arrows[source, row.destination].update(dict.fromkeys(row.triggers.split()))
+                arrows[source, row.destination].update(dict.fromkeys(row.triggers))
     lines = ['state "no-more-bets" as no_more_bets', "[*] --> betting"]
     lines += [
         f"{source.replace('-', '_')} --> {target.replace('-', '_')}: {', '.join(triggers)}"
@@ -34,7 +33,10 @@ def fault_table(advice):
 
 
 DRAWN = {
-    "coups.md": {"roulette": diagram(ROULETTE, "dealing"), "cards": diagram(CARDS, "spinning")},
+    "coups.md": {
+        "roulette": diagram(roulette.SEQUENCE, "dealing"),
+        "cards": diagram(cards.SEQUENCE, "spinning"),
+    },
     "faults.md": {
         "parts": fault_table(faults.PARTS),
         "coups": fault_table(faults.COUPS),

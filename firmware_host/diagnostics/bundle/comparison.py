@@ -102,20 +102,20 @@ def _play(
             if isinstance(line, Header) == bool(controller):
                 raise BadInput(f"{name}: a recording has one header, on its first line.")
             if isinstance(line, Header):
-                controller, after = controller_at(line), line.memory.saves.last_entry
+                controller, after = controller_at(line), line.state.saves.last_entry
                 continue
             assert controller
             for effect in controller.handle(line):
                 if isinstance(effect, Save):
                     entries += (entry for entry in effect.entries if entry.coup)
-            latest = max(latest, controller.memory.epoch + controller.memory.now)
+            latest = max(latest, controller.state.wall)
     except BadInput as error:
         found.notes.append(f"Not replayed from here on: {error}")
     if controller is None:
         return None
-    ledger = controller.memory.saves
-    coups = {it.entry: it.coup for it in entries + ledger.unsaved if it.coup and it.entry > after}
-    return Stretch(name, after, timestamp(latest), ledger.saved.entry, coups)
+    saves = controller.state.saves
+    coups = {it.entry: it.coup for it in [*entries, *saves.unsaved] if it.coup and it.entry > after}
+    return Stretch(name, after, timestamp(latest), saves.saved.entry, coups)
 
 
 def _span(journal: list[Entry], stretch: Stretch, end: float) -> Iterator[Entry]:

@@ -56,7 +56,7 @@ class Recording(NamedTuple):
         """The journal's last entry when it began."""
         with suppress(msgspec.MsgspecError, ValueError):
             header = msgspec.json.decode(self.file.readline(LONGEST_LINE), type=Header)
-            return header.memory.saves.last_entry
+            return header.state.saves.last_entry
         return None
 
 

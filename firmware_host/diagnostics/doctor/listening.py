@@ -34,7 +34,7 @@ class Listening:
 
     def trouble(self, code: str) -> str | None:
         """The detail of a fault that stands."""
-        standing = self.mirror.memory.faults.standing.get(code)
+        standing = self.mirror.state.faults.standing.get(code)
         return standing[1].detail if standing else None
 
     def always_on(self, wire: InputPin) -> bool:
@@ -52,9 +52,10 @@ class Listening:
                 self.edges[line.pin].append((line.at or line.t, line.level))
 
     def _note_buttons(self) -> None:
-        if panel := self.mirror.sensors.decoders.get("buttons"):
-            buttons = panel.memory.buttons.items()
-            self.button_faults |= {name: it.fault for name, it in buttons if it.fault}
+        _, memories = self.mirror.snapshot()
+        if "buttons" in memories:
+            buttons = memories["buttons"]["buttons"].items()
+            self.button_faults |= {name: it["fault"] for name, it in buttons if it["fault"]}
 
     def _in_doubt(self) -> bool:
         opening = any(

@@ -84,7 +84,7 @@ def _unreadable_wheel(heard: Listening, settings: SerialSettings, *, may_reopen:
 
 def _check_shoe(heard: Listening, settings: SerialSettings) -> Iterator[Finding]:
     kind = heard.traffic["shoe"].kind(heard.config.shoe)
-    gauges = heard.mirror.sensors.decoders["shoe"].gauges()
+    gauges = heard.mirror.gauges()["shoe"]
     fix = f"Check that the shoe is set to {settings.baud} baud, 8N1."
     if kind != "noise":
         fix = 'Clean the reader. If no card is read, check "driver", "baud" and "codes" in [shoe].'
@@ -106,7 +106,7 @@ def _gibberish(heard: Listening, device: Device, settings: SerialSettings) -> st
 
 def _by_errors(heard: Listening, device: Device, talking: str, fix: str) -> Finding:
     """A daemon has counted since it started. One bad line is no sign: the first is often torn."""
-    gauges = heard.mirror.sensors.decoders[device].gauges()
+    gauges = heard.mirror.gauges()[device]
     good, bad = int(gauges["lines"]), int(gauges["errors"])
     if bad > 1 and bad > NOISY * (good + bad):
         noisy = f"{talking}, but {bad:,} of {good + bad:,} lines were unreadable."

@@ -17,6 +17,7 @@ from hardware.readings import (
     Number,
     Reading,
     Remark,
+    SameSpin,
     Slowing,
 )
 from hardware.wheel.cammegh.protocol import (
@@ -118,6 +119,8 @@ class SpinTracker(Struct, rename={"votes": "witnesses", "silence_ended": "deaf_u
         elif not line.state == before.state == RESULT:
             return readings
 
+        if self.restarted and line.pocket and self.spin and _is_still_shown(self.spin, line):
+            readings.append(SameSpin(line.pocket))
         self.after_gap = self.restarted = False
         # Result lines that have yet to agree come after the closing, and do not undo it.
         landing = line.state == RESULT and self.spin is not None and self.spin.rolling
@@ -265,6 +268,11 @@ def _has_played_on(spin: Spin, line: StatusLine) -> bool:
     if line.counter not in (spin.counter, counter_after(spin.counter)):
         return True
     return spin.pocket is not None and line.pocket not in (None, spin.pocket)
+
+
+def _is_still_shown(spin: Spin, line: StatusLine) -> bool:
+    counter = spin.counter if line.state == RESULT else counter_after(spin.counter)
+    return (line.counter, line.pocket) == (counter, spin.pocket)
 
 
 def _repeated(spin: Spin, line: StatusLine, before: StatusLine | None) -> list[Reading]:

@@ -7,7 +7,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
-from firmware_host.controller.inputs import Link, ShoeBytes
+from firmware_host.controller.inputs import Clock, Link, ShoeBytes
 from firmware_host.coup.commands import COMMANDS
 from firmware_host.games.rules import GAMES
 from firmware_host.journal.reader import Reader
@@ -28,6 +28,9 @@ class Watched(Core):
 
     def feed(self, line):
         super().feed(line)
+        if isinstance(line, Clock):  # it comes before the start, and so before the first lamps
+            assert not self.lit
+            return
         squares = {lamp for lamp in self.lit if not lamp.startswith(NOT_SQUARES)}
         status = self.status
         assert "internal" not in self.faults
@@ -41,7 +44,9 @@ class Watched(Core):
 
 
 class AnyOrder(RuleBasedStateMachine):
-    @initialize(game=st.sampled_from(GAMES), confirm=st.booleans(), seconds=st.sampled_from([0, 3]))
+    @initialize(
+        game=st.sampled_from([*GAMES]), confirm=st.booleans(), seconds=st.sampled_from([0, 3])
+    )
     def set_up(self, game, confirm, seconds):
         self.folder = tempfile.TemporaryDirectory()
         self.table = Watched(
@@ -73,15 +78,15 @@ class AnyOrder(RuleBasedStateMachine):
         self.table.hear(noise.decode("latin-1"))
         self.table.feed(ShoeBytes(self.table.t, noise.decode("latin-1")))
 
-    @rule(name=st.sampled_from(COMMANDS), value=VALUES, place=st.none() | st.integers(1, 4))
+    @rule(name=st.sampled_from([*COMMANDS]), value=VALUES, place=st.none() | st.integers(1, 4))
     def give_any(self, name, value, place):
         table = self.table
-        before, fitting = table.controller.memory.table, table.status.commands
+        before, fitting = table.controller.state.table, table.status.commands
         reply = table.ask(name, value, position=place, coup=place, settled=True)
         if name not in fitting:
             assert not reply.ok
         if reply and not reply.ok and "Taken, but" not in reply.message:
-            assert table.controller.memory.table == before
+            assert table.controller.state.table == before
 
     @rule(data=st.data(), value=VALUES)
     def give_what_fits(self, data, value):

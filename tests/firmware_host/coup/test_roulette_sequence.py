@@ -1,6 +1,6 @@
 import pytest
 
-from firmware_host.controller.inputs import Link, Tick
+from firmware_host.controller.inputs import Link
 from hardware.readings import Disputed, MovedOn, NoNumber, NoSpin, Number
 from tests.support.core import Core
 from tests.support.wire import line, result
@@ -474,22 +474,17 @@ def test_a_port_that_opens_on_a_dead_wheel_is_silent_three_seconds_later():
     assert table.faults == ["wheel-silent"]
 
 
-def hear_reading(table, reading):
-    table.controller.hear("wheel", [reading])
-    table.feed(Tick(table.t))
-
-
 def test_readings_that_fit_no_coup_change_nothing():
     table = Core()
     table.give("no-more-bets")
-    hear_reading(table, NoNumber("ball-lost", "it is lost"))
+    table.say("wheel", NoNumber("ball-lost", "it is lost"))
     assert (table.phase, table.faults) == ("no-more-bets", [])
     table.launch()
-    hear_reading(table, NoNumber("ball-lost", "it is lost"))
-    hear_reading(table, Disputed("4"))
+    table.say("wheel", NoNumber("ball-lost", "it is lost"))
+    table.say("wheel", Disputed("4"))
     assert table.faults == ["ball-lost"]
-    hear_reading(table, Number("17"))
-    hear_reading(table, NoSpin("it is off"))
+    table.say("wheel", Number("17"))
+    table.say("wheel", NoSpin("it is off"))
     assert table.status.proposed.number == "17"
 
 
@@ -498,7 +493,7 @@ def test_every_way_out_of_a_result_stops_its_timer(way_out):
     table = Core(table={"result_seconds": 50})
     table.spin("17")
     if way_out == "moved-on":
-        hear_reading(table, MovedOn("4"))
+        table.say("wheel", MovedOn("4"))
     else:
         table.give(way_out, "roulette" if way_out == "game" else "void")
     table.give("no-more-bets")

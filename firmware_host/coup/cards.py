@@ -1,9 +1,25 @@
-"""Guards and actions of the card games."""
+"""A coup of the card games: its guards and actions, and at the foot, its sequence."""
 
 from firmware_host.coup.commands import Command, Refused
+from firmware_host.coup.common import (
+    TABLE_COMMANDS,
+    begin_coup,
+    close_bets,
+    decide,
+    hold,
+    hold_error,
+    hold_restart,
+    is_restored,
+    no_strays,
+    put_out,
+    relight,
+    time_result,
+    void,
+    void_by_hand,
+)
 from firmware_host.coup.faults import Fault
-from firmware_host.coup.moves import begin_coup, hold, void
 from firmware_host.coup.record import CARDS_PASS
+from firmware_host.coup.sequence import BETWEEN, STAY, sequence
 from firmware_host.coup.step import Step
 from firmware_host.coup.table import Shoe, Table
 from firmware_host.games.cards import lay
@@ -51,6 +67,10 @@ def rows_complete(step: Step) -> bool:
     return lay(step.play.cards).complete
 
 
+def needs_confirming(step: Step) -> bool:
+    return rows_complete(step) and step.play.confirm
+
+
 def rows_short(step: Step) -> bool:
     return not rows_complete(step)
 
@@ -79,7 +99,7 @@ def doubt(table: Table) -> Fault | None:
 def _card(step: Step) -> Card | None:
     if isinstance(step.event, Command):
         return parse_card(step.value("a card"))
-    return step.heard(Drawn).card
+    return step.event_as(Drawn).card
 
 
 def _index(step: Step, *, room: int = 0) -> int:
@@ -99,6 +119,11 @@ def add_card(step: Step) -> None:
     step.change_play(cards=(*step.play.cards, _card(step)))
 
 
+def deal_card(step: Step) -> None:
+    add_card(step)
+    await_card(step)
+
+
 def enter_card(step: Step) -> None:
     """The card takes the place of the first unread one, or else comes next."""
     begin_coup(step)
@@ -106,6 +131,7 @@ def enter_card(step: Step) -> None:
     index = cards.index(None) if None in cards else len(cards)
     _splice(step, index, index + 1, _card(step))
     step.change_play(manual=True)
+    await_card(step)
 
 
 def amend_cards(step: Step) -> None:
@@ -115,10 +141,12 @@ def amend_cards(step: Step) -> None:
     _splice(step, index, index if name == "insert" else index + 1, *new)
     # A mend may take several steps, and the rows may look complete between two of them.
     step.change_play(manual=True, confirm=True)
+    await_card(step)
 
 
 def vouch(step: Step) -> None:
     step.change_play(vouched=tuple(dict.fromkeys(filter(None, step.play.cards))))
+    await_card(step)
 
 
 def await_card(step: Step) -> None:
@@ -149,7 +177,12 @@ def hold_shoe_lost(step: Step) -> None:
 
 
 def cards_pass(step: Step) -> None:
-    void(step, CARDS_PASS)
+    void(step, CARDS_PASS, call=CARDS_PASS)
+
+
+def pass_and_load(step: Step) -> None:
+    cards_pass(step)
+    load_shoe(step)
 
 
 def load_shoe(step: Step) -> None:
@@ -158,11 +191,13 @@ def load_shoe(step: Step) -> None:
 
 def count_card(step: Step) -> None:
     step.change(shoe=step.table.shoe.without((_card(step),)))
+    step.unseen_card = "A card is drawn at the closed table"
 
 
 def burn_card(step: Step) -> None:
     count_card(step)
     _set_burn(step, step.table.shoe.to_burn - 1)
+    step.unseen_card = "A card is burnt"
 
 
 def order_burn(step: Step) -> None:
@@ -185,3 +220,51 @@ def keep_strays(step: Step) -> None:
     begin_coup(step)
     step.change_play(cards=step.table.strays)
     step.change(strays=())
+    await_card(step)
+
+
+def confirm_next(step: Step) -> None:
+    step.change(confirm_next=True)
+
+
+NO_CARD_YET = "betting no-more-bets"
+IN_PLAY = "dealing confirming held"
+
+# fmt: off
+SEQUENCE = sequence(
+    # on               from                  to              if                do
+    ("no-more-bets",   NO_CARD_YET,          "no-more-bets", None,             close_bets),
+    ("next void",      "no-more-bets",       "betting",      None,             None),
+    ("drawn enter",    BETWEEN,              STAY,           burning,          burn_card),
+    ("drawn",          "closed",             STAY,           None,             count_card),
+    ("drawn",          NO_CARD_YET,          "dealing",      None,             deal_card),
+    ("drawn",          "dealing",            STAY,           None,             deal_card),
+    ("drawn",          "confirming held",    STAY,           has_room,         add_card),
+    ("drawn",          "result",             STAY,           has_room,         add_stray),
+    ("enter",          NO_CARD_YET,          "dealing",      None,             enter_card),
+    ("enter",          "dealing held",       "dealing",      rows_short,       enter_card),
+    ("insert",         IN_PLAY,              "dealing",      has_room,         amend_cards),
+    ("replace remove", IN_PLAY,              "dealing",      None,             amend_cards),
+    ("then",           "dealing",            "no-more-bets", no_cards,         drop_coup),
+    ("then",           "dealing",            "held",         in_doubt,         hold_doubt),
+    ("then",           "dealing",            "confirming",   needs_confirming, stop_timer),
+    ("then",           "dealing",            "result",       rows_complete,    decide),
+    ("then",           "dealing",            "betting",      shoe_is_empty,    cards_pass),
+    ("timeout",        "dealing",            "held",         None,             hold_stalled),
+    ("sensor-lost",    "dealing",            "held",         None,             hold_shoe_lost),
+    ("confirm",        "confirming held",    "result",       rows_complete,    decide),
+    ("confirm",        "held",               "dealing",      all_read,         vouch),
+    ("void",           IN_PLAY,              "betting",      None,             void_by_hand),
+    ("lit",            "result",             STAY,           None,             time_result),
+    ("next timeout",   "result",             "betting",      no_strays,        put_out),
+    ("keep",           "result",             "dealing",      has_strays,       keep_strays),
+    ("discard",        "result",             STAY,           has_strays,       put_out),
+    ("new-shoe",       "dealing held",       "betting",      rows_short,       pass_and_load),
+    ("new-shoe",       BETWEEN,              STAY,           None,             load_shoe),
+    ("burn",           BETWEEN,              STAY,           None,             order_burn),
+    ("confirm",        "result",             STAY,           is_restored,      relight),
+    ("restart",        "dealing confirming", "held",         None,             hold_restart),
+    ("error",          IN_PLAY,              "held",         None,             hold_error),
+    ("error",          BETWEEN,              STAY,           None,             confirm_next),
+) + TABLE_COMMANDS
+# fmt: on

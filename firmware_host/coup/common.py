@@ -1,10 +1,12 @@
-"""Guards and actions that both games share."""
+"""Guards, actions and rows that all games share."""
 
 import re
 
 from firmware_host.coup.commands import Command, Refused
+from firmware_host.coup.corrections import correct, has_history, voids_last
 from firmware_host.coup.faults import Fault
 from firmware_host.coup.record import Coup
+from firmware_host.coup.sequence import ANY, BETWEEN, STAY, sequence
 from firmware_host.coup.step import Step
 from firmware_host.coup.table import Play, Table
 from firmware_host.games.cards import lay
@@ -24,18 +26,18 @@ def no_strays(step: Step) -> bool:
     return not step.table.strays
 
 
-def must_confirm(step: Step) -> bool:
-    return step.play.confirm
+def is_restored(step: Step) -> bool:
+    return step.table.restored or step.table.dark
 
 
 def begin_coup(step: Step) -> None:
     if no_coup(step):
         play = Play(
             rules=step.rules,
-            confirm=step.house.confirms[step.table.game],
+            confirm=step.house.confirms[step.table.game] or step.table.confirm_next,
             wheel=step.house.wheel if step.rules.roulette else None,
         )
-        step.change(play=play, spent_on=None, disputed=None, deadline=None)
+        step.change(play=play, spent_on=None, disputed=None, deadline=None, confirm_next=False)
 
 
 def close_bets(step: Step) -> None:
@@ -47,20 +49,22 @@ def hold(step: Step, code: str, detail: str) -> None:
     step.change(deadline=None)
 
 
-def hold_after_restart(step: Step) -> None:
+def hold_restart(step: Step) -> None:
     hold(step, "interrupted", f"the table restarted in the {step.table.phase} phase")
 
 
-def hold_after_error(step: Step) -> None:
-    hold(step, "internal", "an error stopped the coup")
+def hold_error(step: Step) -> None:
+    step.change_play(confirm=True)  # a reading may have been lost
+    if not step.play.hold:
+        hold(step, "internal", "an error stopped the coup")
 
 
 def decide(step: Step) -> None:
     _close(step, None)
 
 
-def void(step: Step, reason: str) -> None:
-    _close(step, reason)
+def void(step: Step, reason: str, call: str = "") -> None:
+    _close(step, reason, call)
 
 
 def void_by_hand(step: Step) -> None:
@@ -70,7 +74,13 @@ def void_by_hand(step: Step) -> None:
 
 
 def record(
-    table: Table, play: Play, time: str, *, void_reason: str | None = None, by: str | None = None
+    table: Table,
+    play: Play,
+    time: str,
+    *,
+    void_reason: str | None = None,
+    by: str | None = None,
+    call: str = "",
 ) -> Coup:
     """The coup as it would be written down now: decided, unless there is a reason to void it."""
     rows = lay(play.cards) if play.rules.cards else None
@@ -84,7 +94,7 @@ def record(
         noir=rows.noir if rows else None,
         rouge=rows.rouge if rows else None,
         winners=(),
-        call="",
+        call=call,
         prison={},
         time=time,
         reason=void_reason,
@@ -99,9 +109,9 @@ def record(
     ).judged()
 
 
-def _close(step: Step, void_reason: str | None) -> None:
+def _close(step: Step, void_reason: str | None, call: str = "") -> None:
     by = step.event.by if isinstance(step.event, Command) else None
-    coup = record(step.table, step.play, step.time, void_reason=void_reason, by=by)
+    coup = record(step.table, step.play, step.time, void_reason=void_reason, by=by, call=call)
     used = len((*(coup.noir or ()), *(coup.rouge or ()), *coup.unplaced))
     step.closed.append(coup)
     step.change(
@@ -112,6 +122,8 @@ def _close(step: Step, void_reason: str | None) -> None:
         shoe=step.table.shoe.without(step.play.cards[:used]),
         strays=step.play.cards[used:],
         deadline=None,
+        restored=False,
+        dark=False,
     )
 
 
@@ -125,6 +137,20 @@ def time_result(step: Step) -> None:
 def put_out(step: Step) -> None:
     table = step.table
     step.change(deadline=None, disputed=None, shoe=table.shoe.without(table.strays), strays=())
+
+
+def relight(step: Step) -> None:
+    step.change(dark=False)
+
+
+def close_table(step: Step) -> None:
+    check_bank(step)
+    put_out(step)
+
+
+def void_last(step: Step) -> None:
+    correct(step)
+    put_out(step)
 
 
 def check_bank(step: Step) -> None:
@@ -142,6 +168,7 @@ def change_game(step: Step) -> None:
     game = step.value(f"a game: {choices}")
     if game not in step.house.games:
         raise Refused(f'This table has no device for "{game}". It can play {choices}.')
+    put_out(step)
     if game == step.table.game:
         return
     if step.table.prison and not step.command.settled:
@@ -151,3 +178,17 @@ def change_game(step: Step) -> None:
         )
     settle_prison(step)
     step.change(game=game, spent_on=None)
+
+
+# fmt: off
+TABLE_COMMANDS = sequence(
+    # on        from                            to          if           do
+    ("open",    "closed",                       "betting",  None,        check_bank),
+    ("close",   "betting no-more-bets result",  "closed",   no_coup,     close_table),
+    ("settle",  BETWEEN,                        STAY,       no_coup,     settle_prison),
+    ("game",    "closed",                       STAY,       None,        change_game),
+    ("game",    "betting result",               "betting",  no_strays,   change_game),
+    ("correct", "result",                       "betting",  voids_last,  void_last),
+    ("correct", ANY,                            STAY,       has_history, correct),
+)
+# fmt: on

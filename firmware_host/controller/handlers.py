@@ -1,0 +1,168 @@
+"""What each reading, command, report and timer does to a transaction."""
+
+from math import inf
+
+import msgspec
+from msgspec.structs import replace
+
+from firmware_host import __version__
+from firmware_host.controller import messages
+from firmware_host.controller.active_faults import is_idle
+from firmware_host.controller.effects import Answer, Send
+from firmware_host.controller.save_queue import HUNG_SECONDS
+from firmware_host.controller.transaction import Transaction
+from firmware_host.coup.commands import Command, Refused, Reply
+from firmware_host.coup.record import Coup
+from firmware_host.coup.sequence import READINGS
+from firmware_host.coup.view import View
+from firmware_host.errors import Problem
+from firmware_host.journal.entries import timestamp
+from hardware.readings import FaultCleared, FaultRaised, Poll, Pressed, Reading, Remark
+
+REMARKS_A_MINUTE = 10
+"""A babbling device must not wear out the disk."""
+
+
+def on_reading(tx: Transaction, device: str, reading: Reading) -> None:
+    faults, in_play = tx.state.faults, device == tx.state.table.device
+    match reading:
+        case _ if in_play and type(reading) in READINGS:
+            tx.fire(READINGS[type(reading)], reading)
+        case Poll():
+            tx.effects.append(Send(device, reading.request))
+        case Pressed():
+            on_command(tx, msgspec.convert({"command": reading.button, "by": "button"}, Command))
+        case FaultRaised():
+            tx.change(faults=faults.raised(device, reading.code, reading.detail))
+            if in_play and reading.code not in faults:
+                tx.fire("sensor-lost")
+        case FaultCleared() if reading.code in faults.codes_from(device):
+            tx.change(faults=faults.cleared(reading.code))
+        case Remark() if in_play:
+            recent = [then for then in faults.remarked_at if tx.state.now - then < 60]
+            if len(recent) < REMARKS_A_MINUTE:
+                tx.change(faults=replace(faults, remarked_at=(*recent, tx.state.now)))
+                tx.write("remark", reading.text)
+
+
+def on_command(
+    tx: Transaction, command: Command, ticket: int | None = None, history: tuple[Coup, ...] = ()
+) -> None:
+    before = tx.state
+    try:
+        closed = _carry_out(tx, command, history)
+    except Problem as refusal:
+        tx.state = before
+        if ticket is not None:
+            tx.effects.append(Answer(ticket, Reply(False, str(refusal))))
+        return
+    table, saves = replace(tx.state.table, restored=False), tx.state.saves.hurried()
+    if ticket is not None:
+        reply = Reply(True, messages.outcome(View(table, table, tx.setup.house, ()), closed))
+        saves = replace(saves, waiting=(*saves.waiting, (saves.last_entry, Answer(ticket, reply))))
+    tx.change(table=table, saves=saves)
+    if saves.is_hung:
+        _answer_unsaved(tx, "the disk does not answer")
+
+
+def _carry_out(tx: Transaction, command: Command, history: tuple[Coup, ...]) -> list[Coup]:
+    """The coups that the command has closed or revised."""
+    state, view = tx.state, tx.state.view(tx.setup.house)
+    if not state.table.accepts(command):
+        raise Refused("The table has moved on since that was sent. Look again, and repeat it.")
+    if command.command == "correct":
+        history = state.saves.with_unsaved(history, command.coup or state.table.coups)
+    if not view.awaits_disk and (step := tx.fire(command.command, command, history)):
+        return step.closed
+    fitting = tx.setup.commands(state)
+    if command.command == "confirm" and "confirm" in fitting:  # for a fault, and not for a coup
+        tx.change(faults=state.faults.cleared("internal"))
+        tx.write("command", "confirm", command=command)
+        return []
+    raise Refused(messages.refusal(command, view, fitting))
+
+
+def on_disk(tx: Transaction, error: str | None) -> None:
+    if error:
+        tx.change(saves=tx.state.saves.failed(tx.state.now))
+        _disk_failed(tx, error)
+        return
+    saves = tx.state.saves.succeeded()
+    ready = [answer for entry, answer in saves.waiting if entry <= saves.saved.entry]
+    tx.effects += ready
+    waiting = saves.waiting[len(ready) :]
+    tx.change(saves=replace(saves, waiting=waiting), faults=tx.state.faults.cleared("disk"))
+
+
+def _disk_failed(tx: Transaction, error: str) -> None:
+    _answer_unsaved(tx, error)
+    tx.change(faults=tx.state.faults.raised("disk", "disk", error))
+
+
+def _answer_unsaved(tx: Transaction, error: str) -> None:
+    """Answer all who are waiting, since the disk may be a long time."""
+    reply = Reply(False, messages.not_recorded(error))
+    tx.effects += [Answer(answer.ticket, reply) for _, answer in tx.state.saves.waiting]
+    tx.change(saves=replace(tx.state.saves, waiting=()))
+
+
+def on_timer(tx: Transaction) -> None:
+    if _stop_timer_if_due(tx):
+        tx.fire("timeout")
+    _time_out_save(tx)
+
+
+def _stop_timer_if_due(tx: Transaction) -> bool:
+    if due := (tx.state.table.deadline or inf) <= tx.state.now:
+        tx.change(table=replace(tx.state.table, deadline=None))
+    return due
+
+
+def _time_out_save(tx: Transaction) -> None:
+    saves = tx.state.saves
+    if (saves.deadline or inf) <= tx.state.now:
+        tx.change(saves=replace(saves, deadline=None))
+        if saves.saving:
+            _disk_failed(tx, f"the disk has not answered for {HUNG_SECONDS:g} s")
+
+
+def on_start(tx: Transaction) -> None:
+    setup, saved = tx.setup, tx.state.saves.saved
+    tx.write("start", "Started")
+    if saved.version != __version__:
+        tx.write("version", f"Tapis {__version__}")
+    if saved.configuration != setup.fingerprint:
+        settings = msgspec.to_builtins(setup.config)
+        tx.write("configuration", f"Configuration {setup.fingerprint}", settings=settings)
+    tx.fire("timeout" if _result_has_run_out(tx) else "restart")
+    if saved.table.game not in setup.house.games:
+        reason = "the device of the game before is gone"
+        on_command(tx, Command(command="game", value=setup.config.table.game, reason=reason))
+
+
+def _result_has_run_out(tx: Transaction) -> bool:
+    """Only the wall clock has run while the table was down. If it is behind, the answer is no."""
+    table, seconds = tx.state.table, tx.setup.house.result_seconds
+    if table.phase != "result" or not table.last or not seconds or table.disputed:
+        return False
+    lit_at = (table.last.correction or table.last).time
+    return lit_at <= timestamp(tx.state.wall - seconds)
+
+
+def on_stop(tx: Transaction) -> None:
+    tx.change(saves=tx.state.saves.hurried())
+    tx.write("stop", "Stopped")
+
+
+def on_error(tx: Transaction, device: str | None, detail: str) -> None:
+    """In place of a step that raised. `device` is the one whose decoder has been started afresh."""
+    _stop_timer_if_due(tx)
+    _time_out_save(tx)
+    faults = tx.state.faults
+    if device:
+        # The new decoder knows nothing of the old one's faults, and would never clear them.
+        faults = faults.cleared(*{*faults.codes_from(device)} - {f"{device}-port"})
+    idle = is_idle(device, tx.state.table.device)
+    tx.change(faults=faults.raised(str(device) if idle else "tapis", "internal", detail))
+    if not idle:
+        tx.fire("error")

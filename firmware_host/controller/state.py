@@ -1,0 +1,27 @@
+"""All that a controller knows, apart from its decoders. A recording begins with one of these."""
+
+from msgspec import Struct, field
+
+from firmware_host.controller.active_faults import ActiveFaults
+from firmware_host.controller.save_queue import SaveQueue
+from firmware_host.coup.table import House, Table
+from firmware_host.coup.view import View
+
+
+class State(Struct, frozen=True, kw_only=True):
+    table: Table
+    # Recordings store these two under the names on the right.
+    saves: SaveQueue = field(name="ledger")
+    faults: ActiveFaults = field(name="troubles")
+    now: float = 0.0
+    epoch: float = 0.0
+    """The wall clock's reading when the monotonic one was at zero."""
+
+    lit: frozenset[str] | None = None
+
+    @property
+    def wall(self) -> float:
+        return self.epoch + self.now
+
+    def view(self, house: House) -> View:
+        return View(self.table, self.saves.saved.table, house, self.faults.of(self.table.device))

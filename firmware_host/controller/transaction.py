@@ -1,0 +1,131 @@
+"""One step, worked out on a copy of the state. If anything raises, the copy is thrown away."""
+
+from hashlib import sha256
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from firmware_host import __version__
+from firmware_host.config import Config
+from firmware_host.controller import messages
+from firmware_host.controller.effects import Effect, Save, Show
+from firmware_host.controller.state import State
+from firmware_host.coup.commands import Command, CommandName
+from firmware_host.coup.machine import Machines
+from firmware_host.coup.record import Coup
+from firmware_host.coup.step import Step
+from firmware_host.journal.entries import Checkpoint, Entry, Kind, timestamp
+from hardware.decoder import Bookmark
+from hardware.readings import Reading
+from hardware.wheel.pockets import Pocket
+
+CLEARED_BY_CONFIRM = ("disk", "internal")
+"""Faults for which `confirm` fits in any phase: to try the disk again, or to own an error."""
+
+
+class Setup:
+    """What follows from the configuration, and is the same for every step."""
+
+    def __init__(self, config: Config) -> None:
+        self.config, self.house, self.machines = config, config.house(), Machines()
+        self.fingerprint = sha256(msgspec.json.encode(config)).hexdigest()[:16]
+
+    def commands(self, state: State) -> tuple[CommandName, ...]:
+        """The commands that fit now."""
+        table, waits = state.table, state.view(self.house).awaits_disk
+        fitting = () if waits else self.machines[table.game].commands(table, self.house)
+        if "confirm" not in fitting and any(code in state.faults for code in CLEARED_BY_CONFIRM):
+            return (*fitting, "confirm")
+        return fitting
+
+
+class Transaction:
+    def __init__(self, setup: Setup, state: State, now: float) -> None:
+        self.setup = setup
+        self.state = self._before = replace(state, now=now)
+        self.effects: list[Effect] = []
+        self.misread: tuple[Pocket, Pocket] | None = None
+        """The sensor's number, and the one that a person has put in its place."""
+
+    @property
+    def has_changes(self) -> bool:
+        new, old = self.state, self._before
+        return (new.table, new.saves, new.faults) != (old.table, old.saves, old.faults)
+
+    def change(self, **changes: Any) -> None:
+        self.state = replace(self.state, **changes)
+
+    def fire(
+        self, trigger: str, event: Command | Reading | None = None, history: tuple[Coup, ...] = ()
+    ) -> Step | None:
+        """Run a trigger through the sequence, and journal what it did. None if no row fits."""
+        before, now, time = self.state.table, self.state.now, timestamp(self.state.wall)
+        step = Step(
+            table=before, house=self.setup.house, event=event, now=now, time=time, history=history
+        )
+        if not self.setup.machines[before.game].fire(trigger, step):
+            return None
+        command = event if isinstance(event, Command) else None
+        if not command and step.table.same_as(before):
+            self.change(table=step.table)
+            return step
+
+        self.change(table=replace(step.table, moves=before.moves + 1))
+        if command and step.unseen_card:
+            command = replace(command, value=None)
+        text = step.unseen_card or messages.describe(trigger, step)
+        self.write("command" if command else "event", text, command=command)
+        for coup in step.closed:
+            self.write("coup", f"Coup {coup.coup}. {coup.summary()}", coup=coup)
+        if "internal" in self.state.faults and (command or step.closed):
+            self.change(faults=self.state.faults.cleared("internal"))
+        self.misread = step.misread
+        return step
+
+    def write(self, kind: Kind, text: str, **details: Any) -> None:
+        state, saves = self.state, self.state.saves
+        entry = Entry(
+            entry=saves.last_entry + 1,
+            time=timestamp(state.wall),
+            kind=kind,
+            text=text,
+            phase=state.table.phase,
+            **details,
+        )
+        self.change(saves=replace(saves, unsaved=(*saves.unsaved, entry)))
+
+    def finish(self, bookmark: Bookmark | None) -> None:
+        """Bring the lamps and then the journal into line with what has changed."""
+        house = self.setup.house
+        view = self.state.view(house)
+        if (lit := view.lit()) != self.state.lit:
+            self.change(lit=lit)
+            self.effects.insert(0, Show(lit))
+        if house.result_seconds and view.result and view.table.deadline is None:
+            self.fire("lit")
+
+        active, journalled = view.faults(), self.state.faults.journalled
+        if (codes := tuple(fault.code for fault in active)) != journalled:
+            self.change(faults=replace(self.state.faults, journalled=codes))
+            for code in journalled:
+                if code not in codes:
+                    self.write("mended", "Cleared", code=code)
+            for fault in active:
+                if fault.code not in journalled:
+                    self.write("fault", fault.detail, code=fault.code)
+        if self.state.saves.is_due:
+            self._save(bookmark)
+
+    def _save(self, bookmark: Bookmark | None) -> None:
+        state = self.state
+        checkpoint = Checkpoint(
+            entry=state.saves.last_entry,
+            table=state.table,
+            bookmark=bookmark,
+            version=__version__,
+            configuration=self.setup.fingerprint,
+            faults=state.faults.journalled,
+        )
+        self.change(saves=state.saves.begun(checkpoint, state.now))
+        self.effects.append(Save(state.saves.unsaved, checkpoint))
