@@ -61,10 +61,6 @@ class Controller:
     def sensors(self) -> Sensors:
         return self._sensors
 
-    @property
-    def memory(self) -> State:
-        return self._state
-
     def view(self) -> View:
         return self._state.view(self._setup.house)
 

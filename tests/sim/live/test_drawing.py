@@ -26,7 +26,7 @@ def test_it_fills_the_window_exactly(size, game):
     assert [cell_len(line) for line in lines.splitlines()] == [size[0]] * size[1]
 
 
-@pytest.mark.parametrize("game", GAMES[:2])
+@pytest.mark.parametrize("game", [*GAMES][:2])
 def test_every_lamp_can_be_told_from_every_other_without_colour(game):
     choices = [(), *((lamp,) for lamp in lamps_of(game, 38))]
     pictures = {drawn(game=game, pockets=38, lit=frozenset(lit)) for lit in choices}
