@@ -1,7 +1,9 @@
 """`tapis bias`."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import click
 import msgspec
@@ -13,7 +15,7 @@ from firmware_host.cli.source import from_backups, open_source
 from firmware_host.coup.record import Coup
 from firmware_host.diagnostics.bias.drawing import as_svg, as_text
 from firmware_host.diagnostics.bias.evidence import ALARM
-from firmware_host.diagnostics.bias.lists import read_list
+from firmware_host.diagnostics.bias.lists import LIMIT_BYTES, read_list
 from firmware_host.diagnostics.bias.report import Report, assess
 from firmware_host.diagnostics.bias.wheels import assess_wheels
 from firmware_host.errors import BadInput
@@ -22,10 +24,32 @@ from firmware_host.journal.reader import Reader
 FILE = click.Path(path_type=Path, readable=False)
 
 
+def _spans(_context: click.Context, _option: click.Parameter, text: str | None) -> list[range]:
+    spans = []
+    for part in text.split(",") if text is not None else ():
+        if not (match := re.fullmatch(r"(\d{1,9})(-(\d{0,9}))?", part.strip())):
+            raise click.BadParameter("give it like 3-102, or 1-50,53-")
+        last = match[3] or (LIMIT_BYTES if match[2] else match[1])
+        spans.append(range(int(match[1]), int(last) + 1))
+        if not spans[-1]:
+            raise click.BadParameter(f"{part} ends before it begins")
+    return spans
+
+
 @click.command()
 @click.argument("file", type=FILE, required=False)
 @click.option("--pockets", type=click.Choice([37, 38]), help="Of the wheel that FILE comes from.")
-@click.option("--column", metavar="NAME", help="Of FILE: a heading, a place from 1, or 'all'.")
+@click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    metavar="NAME",
+    help="Of FILE: a heading, a place from 1, or 'all'. It may be given again.",
+)
+@click.option("--lines", callback=_spans, metavar="3-102", help="Read only these lines of FILE.")
+@click.option("--tally", is_flag=True, help="FILE gives pockets, and how often each came up.")
+@click.option("--ignore-colours", is_flag=True, help="Trust FILE's numbers over its colours.")
+@click.option("--encoding", metavar="NAME", help="Of FILE, such as cp1252.  [default: UTF-8]")
 @click.option("--serial", help="Another of the journal's wheels.")
 @click.option("--svg", type=FILE, metavar="FILE", help="Draw the counts round the wheel.")
 @json_flag
@@ -33,26 +57,30 @@ FILE = click.Path(path_type=Path, readable=False)
 @config_path
 def bias(
     file: Path | None,
-    pockets: int | None,
-    column: str | None,
     serial: str | None,
     svg: Path | None,
     as_json: bool,
     backups: tuple[Path, ...],
     config_path: Path,
+    **of_file: Any,
 ) -> None:
     """Test whether the wheel is fair.
 
     It reads the journal, or FILE, a list of numbers of up to 16 MB. An alarm exits 1.
     """
-    if (file and (backups or serial is not None)) or (not file and (pockets or column)):
+    given = {name: value for name, value in of_file.items() if value}
+    if file and (backups or serial is not None):
+        raise click.UsageError("--serial and --from are for a journal, and do not go with FILE.")
+    if given and not file:
         raise click.UsageError(
-            "--pockets and --column go with FILE, and --serial and --from without."
+            "--pockets, --column, --lines, --tally, --ignore-colours and --encoding go with FILE."
         )
     if svg and svg.resolve() in (it.resolve() for it in (file, *backups) if it):
         raise click.UsageError("--svg would overwrite what is read. Give the picture another name.")
     if file:
-        report, others = assess(*read_list(file, pockets, column)), list[Report]()
+        listed = read_list(file, **given)
+        click.echo(printable(listed.account), err=as_json)
+        report, others = assess(listed.hits, listed.pockets), list[Report]()
     else:
         with open_source(config_path, backups) as source:
             report, *others = _from_journal(source, serial)

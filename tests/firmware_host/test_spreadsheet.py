@@ -15,7 +15,7 @@ from firmware_host.spreadsheet import read_rows
 )
 def test_rows_keep_their_line_numbers(tmp_path, data, rows):
     (tmp_path / "table").write_bytes(data)
-    assert read_rows(tmp_path / "table", len(data)) == rows
+    assert list(read_rows(tmp_path / "table", len(data))) == rows
 
 
 @pytest.mark.parametrize(
@@ -31,4 +31,4 @@ def test_what_cannot_be_read_is_refused(tmp_path, data, why):
     if data:
         (tmp_path / "table").write_bytes(data)
     with pytest.raises(BadInput, match=why):
-        read_rows(tmp_path / "table", 20)
+        list(read_rows(tmp_path / "table", 20))

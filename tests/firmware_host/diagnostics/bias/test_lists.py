@@ -19,7 +19,8 @@ def rows(pattern):
 def read(tmp_path):
     def read(text, **options):
         (tmp_path / "spins.csv").write_text(text, encoding="utf-8", newline="")
-        return read_list(tmp_path / "spins.csv", **options)
+        listed = read_list(tmp_path / "spins.csv", **options)
+        return listed.hits, listed.pockets
 
     return read
 
@@ -65,7 +66,7 @@ def test_lists_as_people_keep_them(read, text):
         ("coup,left,right\n1,17,5\n2,4,30\n3,22,0\n", r"2 \('left'\) or 3 \('right'\)"),
         ("17,5\n4,30\n22,0\n", "column 1 or 2.*--column all"),
         ("coup,ball\n1,\n2,\n3,\n", "seems to count the coups"),
-        ("coup,number,table\n1,,3\n2,,3\n3,5,3\n", r"2 \('number'\) or 3 \('table'\)"),
+        ("coup,number,ball\n1,,3\n2,,30\n3,,8\n", r"2 \('number'\) or 3 \('ball'\)"),
     ],
 )
 def test_a_doubtful_list_is_refused_with_the_place(read, text, message):
@@ -77,12 +78,12 @@ def test_a_doubtful_list_is_refused_with_the_place(read, text, message):
     ("column", "numbers"), [("RIGHT", "5 30"), ("1", "17 4"), ("all", "17 5 4 30")]
 )
 def test_a_column_can_be_named(read, column, numbers):
-    assert read("left,right\n17,5\n4,30\n", column=column) == (Counter(numbers.split()), 37)
+    assert read("left,right\n17,5\n4,30\n", columns=[column]) == (Counter(numbers.split()), 37)
 
 
 def test_a_column_that_is_not_there(read):
     with pytest.raises(BadInput, match=r"Give 1 \('left'\) or 2 \('right'\)"):
-        read("left,right\n17,5\n", column="middle")
+        read("left,right\n17,5\n", columns=["middle"])
 
 
 @pytest.mark.parametrize(
