@@ -185,7 +185,7 @@ class CardCroupier(Croupier):
         assert status
         if overdrawn_only and self._overdrawn:
             self.lamps.expect("fault", "a card was drawn after both rows were complete")
-        if status.cards is None or status.phase == "held":
+        if status.cards is None or status.phase == "held" or truth.coup:
             return
         dealing = status.phase == "dealing"
         cards = (*status.cards.noir, *status.cards.rouge, *(status.cards.rest if dealing else ()))

@@ -7,7 +7,8 @@ from firmware_host.controller.status import Status
 from firmware_host.coup.commands import Reply
 from firmware_host.games.rules import Game
 from sim.bench.bench import TO_NOTICE, Bench
-from sim.soak.faults import FaultInjector
+from sim.soak.console import check_console
+from sim.soak.faults import BOOTS, FaultInjector
 from sim.soak.journal import REACH, JournalJudge
 from sim.soak.lamps import LampJudge
 from sim.soak.truth import Truth, Wrong, facts_of, told
@@ -53,6 +54,7 @@ class Croupier(ABC):
         """A command that the table takes must be in the journal, once, by the time it answers."""
         journal = self.journal
         journal.attended |= command in _ATTENDING
+        self.lamps.may_relight |= command == "confirm"
         journal.commands.clear()
         corrected = (details.get("coup") or journal.coups) if command == "correct" else None
         if command in _CLEARING or corrected == journal.coups:
@@ -70,7 +72,7 @@ class Croupier(ABC):
         bench = self.bench
         by_button = value is None and not details and command in bench.config.buttons
         timed = self.lamps.showing and bench.config.table.result_seconds
-        if not (by_button and self.is_quiet() and not timed and self.rng.random() < 0.1):
+        if not (by_button and self.is_quiet() and not timed and self.rng.random() < 0.25):
             return bench.give(command, value, **details)
         fits, bounces = command in bench.status.commands, self.rng.choice((0, 1, 5))
         if bounces:
@@ -89,7 +91,7 @@ class Croupier(ABC):
     def between_coups(self) -> None:
         """Close and open, settle the prison, restart, or void a coup and put it back."""
         rng, journal = self.rng, self.journal
-        task = rng.choice(("close", "settle", "restart", "strike", "strike"))
+        task = rng.choice(("close", "settle", "restart", "restart", "strike", "strike"))
         records = [it for it in list(journal.records)[-REACH:] if facts_of(it.coup)]
         if task == "close":
             self.lamps.may_be_closed = True
@@ -99,17 +101,38 @@ class Croupier(ABC):
         elif task == "settle":
             self.give("settle")
         elif task == "restart":
-            self.faults.count("restart")
-            self.bench.restart()
-            self.bench.wait(TO_NOTICE)
+            self._restart()
         elif records:
-            coup = rng.choice(records).coup
+            # A coup that filled or emptied the prison carries into those that follow.
+            coup = rng.choices(records, [1 + 5 * (it.before != it.after) for it in records])[0].coup
             journal.may_void = coup.coup
             for value in ("void", told(facts_of(coup))):
                 reply = self.give("correct", value, coup=coup.coup)
                 if not reply.ok:
                     raise Wrong(f"A correction of coup {coup.coup} was refused: {reply.message}")
             journal.may_void = None
+
+    def _restart(self) -> None:
+        """She may be back at the console before the start is saved, or only after a while."""
+        bench, rng = self.bench, self.rng
+        self.faults.count(fault := rng.choice(BOOTS))
+        if fault == "restart":
+            bench.restart()
+        else:
+            bench.cut_power()
+            bench.wait(rng.uniform(0, 4))
+            bench.restore_power()
+        bench.wait(0.001)
+        if rng.random() < 0.7:
+            bench.wait(TO_NOTICE)
+            self._check_restart()
+        if rng.random() < 0.5:
+            self.give(rng.choice(("confirm", "confirm", "settle")))
+        bench.wait(TO_NOTICE)
+        self.look()
+
+    def _check_restart(self) -> None:
+        self.look()
 
     def await_repairs(self) -> None:
         while not self.is_quiet():
@@ -145,7 +168,7 @@ class Croupier(ABC):
         if not self._is_saved():
             return None
         status = self.bench.status
-        self.lamps.check_console(status)
+        check_console(status, self.journal, self.lamps)
         return status
 
     def _is_saved(self) -> bool:

@@ -78,7 +78,7 @@ class FaultInjector:
             "restart": Fault(self._restart),
             "slow-disk": Fault(partial(bench.slow_disk, rng.uniform(0.05, 3)), mend_disk),
             "full-disk": Fault(bench.fill_disk, mend_disk),
-            "clock-step": Fault(partial(bench.step_clock, rng.uniform(-1e6, 1e6))),
+            "clock-step": Fault(partial(self._step_clock, rng.uniform(-1e6, 1e6))),
         }
         if self._buttons:
             button = rng.choice(self._buttons)
@@ -136,6 +136,10 @@ class FaultInjector:
     def _restart(self) -> None:
         self._end("power-cut")
         self._bench.restart()
+
+    def _step_clock(self, seconds: float) -> None:
+        self._lamps.clock_set()
+        self._bench.step_clock(seconds)
 
     def _jam(self, button: str) -> None:
         if button == "next":

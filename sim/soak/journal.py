@@ -48,6 +48,8 @@ class JournalJudge:
         self.attended = False
         """The croupier has confirmed, entered or amended something in the coup on the cloth."""
         self.phase = "betting"
+        self.restored = False
+        """The result is from before a restart, and the croupier has done nothing since."""
         self.faults: set[str | None] = set()
         """The codes of those that the journal has begun and not ended."""
         self.commands: list[str] = []
@@ -82,6 +84,8 @@ class JournalJudge:
             elif entry.command:
                 self._command(entry.command.command, entry.phase)
             self.phase = entry.phase
+            self.restored |= entry.kind == "start"
+            self.restored &= entry.phase == "result" and not (entry.command or entry.coup)
         if changed:
             self._check_from(min(changed))
 

@@ -1,10 +1,9 @@
-"""Holds every frame of the lamps, and the console, against the journal and the truth."""
+"""Holds every frame of the lamps against the journal and the truth."""
 
 from collections.abc import Sequence
 from functools import partial
 from math import inf
 
-from firmware_host.controller.status import Status
 from firmware_host.journal.entries import Entry
 from sim import rules
 from sim.bench.bench import Bench
@@ -36,21 +35,32 @@ class LampJudge(Watcher):
         self.showing: Record | None = None
         """The coup whose squares are lit."""
         self.may_be_closed = False
+        self.may_relight = False
+        """The croupier has given `confirm` since the table last started."""
         self.bets_closed: str | None = None
         """Why `bets-open` must be dark, if it must."""
-        self._rig, self._host, self._journal = bench.rig, bench.rig.host, journal
+        self._bench, self._journal = bench, journal
+        self._rig, self._host = bench.rig, bench.rig.host
         lamps = bench.config.lamps
         self._wired = frozenset(lamps.outputs or ()) if lamps else frozenset()
         self._result_seconds = bench.config.table.result_seconds
         self._owed: Record | None = None
         """The coup whose squares must be lit, since nothing has yet happened to put them out."""
         self._owed_until = self._timed_from = inf
-        self._launched_at = self._may_clear_until = -inf
+        self._launched_at = self._may_clear_until = self._clock_set_at = -inf
+        self._saved_at = inf
+        """When the last coup was saved, or its latest revision."""
+        self._relights = getattr(bench.config.table, "relight", True)
+        self._dark = False
+        """The result is from before a restart, and must wait for `confirm`."""
 
     # What the croupier and the faults tell it
 
     def launched(self) -> None:
         self._launched_at, self._owed = self._rig.now, None
+
+    def clock_set(self) -> None:
+        self._clock_set_at = self._rig.now
 
     def may_clear(self, seconds: float = 0) -> None:
         """The result may go out from now on, and so may one that is lit in these seconds."""
@@ -82,11 +92,26 @@ class LampJudge(Watcher):
         if fresh and last and last.truth and self._launched_at < last.truth.known_at:
             self._owed = last if now > self._may_clear_until else None
             self._owed_until = inf
+        if any(it.coup and it.coup.coup == journal.coups for it in entries):
+            self._saved_at, self._timed_from = now, inf  # a result that is revised is timed anew
+        confirmed = any(it.command and it.command.command == "confirm" for it in entries)
+        self._dark &= journal.phase == "result" and journal.coups == coups and not confirmed
         self._rig.at(now, self._check_once_saved)
 
     def started(self, frames: list[Frame]) -> None:
         self.lit, self.showing, self._timed_from = frozenset(), None, inf
         self._check_boards(self.lit, frames)
+        journal, now, seconds = self._journal, self._rig.now, self._result_seconds
+        self._dark, self.may_relight = journal.phase == "result" and not self._relights, False
+        run_out = False
+        if seconds and journal.last and (truth := journal.last.truth):
+            # While the table is down, only the wall clock can time a result.
+            clock_is_true = self._clock_set_at < truth.known_at <= now
+            until = truth.known_at + seconds - MOMENT if clock_is_true else now
+            self._owed_until = min(self._owed_until, until)
+            waits = not journal.faults.isdisjoint(("stray-card", "result-disputed"))
+            run_out = clock_is_true and not waits and now > self._saved_at + seconds + MOMENT
+        self._rig.at(now, partial(self._check_start, run_out=run_out))
 
     def shown(self, lit: frozenset[str], frames: list[Frame]) -> None:
         self._check_boards(lit, frames)
@@ -103,28 +128,16 @@ class LampJudge(Watcher):
         lit, sign = self.lit, self._sign()
         if sign not in _SIGNS.values() or (sign == "nothing" and not self.may_be_closed):
             raise Wrong(f"The table lit {_listed(lit)}, which shows {sign} while it is open.")
+        if self._dark and self.showing and not self.may_relight:
+            raise Wrong(f"The table lit {_listed(lit)} again, though it is set not to relight.")
         if self.bets_closed and sign == "bets-open":
             raise Wrong(f"The table lit {_listed(lit)}, though {self.bets_closed}.")
-        owed = self._owed
+        owed = None if self._dark else self._owed
         if owed and self.showing is not owed and self._rig.now < self._owed_until:
             raise Wrong(
                 f"The table lit {_listed(lit)}, though nothing had happened to put out "
                 f"coup {owed.coup.coup} ({told(facts_of(owed.coup))})."
             )
-
-    def check_console(self, status: Status) -> None:
-        """With nothing left to save, the console says what the lamps and the journal do."""
-        last, shown = self._journal.last, self.showing
-        for name, said, right in (
-            ("lit", sorted(status.lit), sorted(self.lit)),
-            ("phase", status.phase, self._journal.phase),
-            ("faults", {it.code for it in status.faults}, self._journal.faults),
-            ("prison", status.prison, rules.deepest(self._journal.prison)),
-            ("last", status.last, last and last.coup),
-            ("call", status.call, shown.result.call if shown else status.call),
-        ):
-            if said != right:
-                raise Wrong(f"The console gave {name} as {said!r}, in place of {right!r}.")
 
     def _check_once_saved(self) -> None:
         """With nothing left to save, the lamps say what the journal does."""
@@ -139,9 +152,18 @@ class LampJudge(Watcher):
                 f"with the faults {sorted(map(str, journal.faults))}."
             )
 
+    def _check_start(self, *, run_out: bool) -> None:
+        if self._host.controller is None:
+            return
+        status = self._bench.status
+        if run_out and status.phase == "result":
+            raise Wrong("A restart brought back a result whose result_seconds had run out.")
+        if status.restored != (status.phase == "result"):
+            raise Wrong(f"After a restart in {status.phase}, restored was {status.restored}.")
+
     def _sign(self) -> str:
         signs = [*sorted(self.lit & _BETS), *(["a result"] if self.showing else [])]
-        return " and ".join(signs) or "nothing"
+        return " and ".join(signs) or ("a result" if self._dark else "nothing")
 
     def _coup_shown(self) -> Record | None:
         """The squares may show the last coup that is saved, or no coup, and always its prison."""

@@ -83,7 +83,7 @@ class RouletteCroupier(Croupier):
         line = self._wheel.notice or 0.5
         bench.wait(line * rng.uniform(1, 3))
         self._closed_by_hand = (
-            rng.random() < 0.05 and self.is_quiet() and self.give("no-more-bets").ok
+            rng.random() < 0.1 and self.is_quiet() and self.give("no-more-bets").ok
         )
         pace = Pace(*(line * rng.uniform(least, least + 2) for least in (3, 3, 2.2)))
         spin = throw(bench.rig, pocket, mishap, pace)
@@ -102,10 +102,11 @@ class RouletteCroupier(Croupier):
                 truth.doubt = "the table restarted during the spin"
 
         for _ in range(rng.choice((0, 1, 1, 2))):
-            seconds = faults.seconds()
+            span, seconds = spin.end - self.bench.now, faults.seconds()
+            delay = rng.uniform(0, span)
+            if rng.random() < 0.2:  # from the launch, and often so that the whole spin is missed
+                delay, seconds = 0, seconds + rng.choice((0, span))
             choices = faults.of_line("wheel", seconds, wheel.silence) | wheel.own_faults()
-            # One in five begins with the launch, so that whole spins go unheard.
-            delay = rng.uniform(0, spin.end - self.bench.now) if rng.random() < 0.8 else 0
             faults.plan(faults.of_table() | choices, delay, seconds, on_begin)
         wheel.spoil(spin)
 
@@ -138,13 +139,23 @@ class RouletteCroupier(Croupier):
     def _check_not_stale(self, spin: Spin, truth: Truth | None) -> None:
         """A number that the croupier entered may be the wheel's latest, for all the table knows."""
         shown = self.lamps.showing
-        if not (truth and shown and shown.truth is not truth and self._wheel.tells_of(spin)):
+        if not (truth and shown and shown.truth is not truth):
+            return
+        forgot = self.faults.between(spin.launch - 60, self.bench.now, ("wheel-power-cut",))
+        if forgot or not self._wheel.shows_last_number:
             return
         if (shown.coup.source, facts_of(shown.coup)) != ("manual", truth.facts):
             raise Wrong(
                 f"Coup {shown.coup.coup} ({told(facts_of(shown.coup))}) was still lit, "
                 f"though the wheel had played on to {told(truth.facts)}."
             )
+
+    def _check_restart(self) -> None:
+        """A wheel that still shows the last spin makes its result live again."""
+        status, last = self.look(), self.journal.last
+        unaided = self._calm and last and last.coup.source == "sensor"
+        if status and status.restored and unaided and self._wheel.shows_last_number:
+            raise Wrong("The wheel showed the same spin, and its result was still marked restored.")
 
     def _check_mended(self) -> None:
         if standing := self.journal.faults - set(self._wheel.lasting_faults):

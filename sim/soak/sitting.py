@@ -77,7 +77,7 @@ class Sitting:
             self._tally.coups += 1
             truth = croupier.play(game)
             self._tally.void += truth is None or truth.coup is None
-            if rng.random() < 0.04 and croupier.is_idle():
+            if rng.random() < (0.2 if self._journal.prison else 0.04) and croupier.is_idle():
                 croupier.between_coups()
             if len(games) > 1 and rng.random() < 0.05 and croupier.is_idle():
                 other = rng.choice([it for it in games if it != game])

@@ -23,6 +23,9 @@ class WheelProfile:
     silence: float | None = None
     """Seconds for which the wheel may go unheard before that is a fault."""
 
+    shows_last_number = False
+    """Between spins, so that a table which missed one learns of it."""
+
     lasting_faults: tuple[str, ...] = ()
     """Fault codes that may outlast their repair, until the wheel has been seen to work."""
 
@@ -40,14 +43,11 @@ class WheelProfile:
         """Once a spin is over: why its number must not be decided unaided, if it must not."""
         return None
 
-    def tells_of(self, spin: Spin) -> bool:
-        """Whether a table that missed this spin learns afterwards that there was one."""
-        return False
-
 
 class CammeghProfile(WheelProfile):
     most_unread = 0
     silence = 3.0
+    shows_last_number = True
 
     # Where one flipped bit does the most harm: a status line's state and number, and the bare line.
     _STATE, _NUMBER, _BARE = (3,), (9, 10), (0, 1, 13, 14)
@@ -87,6 +87,7 @@ class CammeghProfile(WheelProfile):
 
     def doubt(self, spin: Spin) -> str | None:
         for outage in self.faults.between(spin.rest, spin.rest, (*LOSSES, "backlog")):
+            # A table that has just started cannot tell that a burst was long held back.
             rebooted = outage.name == "backlog" and self.faults.between(outage.start, inf, BOOTS)
             if outage.start <= spin.launch and not rebooted:
                 return "the table heard nothing of the ball until it was at rest"
@@ -94,9 +95,6 @@ class CammeghProfile(WheelProfile):
             if lost and not self.faults.between(spin.rest, spin.end, ("backlog",)):
                 return "the wheel gave its result while the table could not hear"
         return None
-
-    def tells_of(self, spin: Spin) -> bool:
-        return not self.faults.between(spin.launch - 60, self.bench.now, ("wheel-power-cut",))
 
 
 class OpticalProfile(WheelProfile):

@@ -86,6 +86,11 @@ def config_of(example, changes):
     return config, config.games() if example == "both" else (config.table.game,)
 
 
+def table_named(start):
+    """The configuration and games of the first table whose name begins so."""
+    return next(config_of(*row[2:]) for row in TABLES if row[0].startswith(start))
+
+
 def resident_mib():
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 2**20
 

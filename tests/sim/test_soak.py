@@ -8,8 +8,6 @@ from msgspec.structs import replace
 
 from firmware_host.cli import tapis
 from firmware_host.config.examples import example
-from firmware_host.coup import record
-from firmware_host.coup.view import View
 from firmware_host.journal.writer import Writer
 from hardware.lamps.driver import Lamps
 from hardware.shoe.barcode import Barcode
@@ -17,7 +15,9 @@ from hardware.wheel.cammegh.votes import Agreement, Votes
 from sim.cli import tapis_sim
 from sim.soak import sitting
 from sim.soak.truth import Truth
-from tests.benchmarks.soak import TABLES, config_of
+from tests.benchmarks.planted import ROOT, soak_copy
+from tests.benchmarks.plants import PLANTS
+from tests.benchmarks.soak import TABLES, config_of, table_named
 
 
 @pytest.fixture(autouse=True)
@@ -56,6 +56,22 @@ def test_a_game_that_the_table_cannot_play_is_refused(tmp_path):
     assert "has no [shoe]" in result.stderr
 
 
+@pytest.mark.parametrize("plant", PLANTS, ids=lambda plant: plant.name)
+def test_every_plant_still_applies(plant):
+    assert plant.applied(ROOT) != (ROOT / plant.path).read_text()
+    assert table_named(plant.table)
+
+
+def test_a_plant_that_no_longer_applies_is_an_error():
+    with pytest.raises(LookupError, match="0 times"):
+        PLANTS[0]._replace(old="text that is gone").applied(ROOT)
+
+
+def test_a_plant_is_caught_in_a_copy():
+    plant = next(it for it in PLANTS if it.name == "bets-open while dealing")
+    assert "bets-open" in soak_copy(plant.table, 5, 1, plant)["why"]
+
+
 @pytest.mark.parametrize("game", ["roulette", "trente-et-quarante"])
 def test_it_catches_a_swapped_lamp(monkeypatch, game):
     show, swap = Lamps.show, {"rouge": "noir", "noir": "rouge"}
@@ -88,19 +104,6 @@ def test_it_catches_a_dropped_card(monkeypatch, tmp_path, confirm):
     text = example("trente-et-quarante").replace("[table]", f"[table]\nconfirm = {confirm}")
     (tmp_path / "table.toml").write_text(text)
     assert "7S" in soak("-c", "table.toml")["why"]
-
-
-def test_it_catches_a_result_that_is_lit_before_it_is_saved(monkeypatch):
-    hasty = property(lambda view: view.table.last if view.table.phase == "result" else None)
-    monkeypatch.setattr(View, "result", hasty)
-    assert "The last coup that is saved is none" in soak()["why"]
-
-
-def test_it_catches_a_prison_that_is_too_shallow(monkeypatch, tmp_path):
-    sentence = record.sentence
-    monkeypatch.setattr(record, "sentence", lambda before, outcome, _: sentence(before, outcome, 1))
-    (tmp_path / "table.toml").write_text(example("roulette").replace("depth = 1", "depth = 2"))
-    assert "was saved with prison" in soak("-c", "table.toml")["why"]
 
 
 def test_it_catches_a_journal_that_stores_something_else(monkeypatch):

@@ -1,0 +1,180 @@
+"""Faults that the soak must catch, each as a small change to one source file.
+
+If a change to the source has moved a plant's text, put the same fault in the new code.
+"""
+
+import re
+from typing import NamedTuple
+
+
+class Plant(NamedTuple):
+    name: str
+    table: str
+    """How the name of its table begins, in the soak's benchmark."""
+    path: str
+    old: str
+    """This must occur just once. Any run of spaces matches any other."""
+    new: str
+
+    def applied(self, root):
+        """The source of its file, with the fault in it."""
+        source = (root / self.path).read_text()
+        pattern = r"\s+".join(map(re.escape, self.old.split()))
+        planted, count = re.subn(pattern, lambda _: self.new, source)
+        if count != 1:
+            raise LookupError(f'"{self.name}": {self.path} has {self.old!r} {count} times')
+        compile(planted, self.path, "exec")
+        return planted
+
+
+WHEEL, TIMED, CONFIRMED = "cammegh, prison", "cammegh, prison 2", "cammegh, partage"
+OPTICAL = "optical, double zero"
+SCANNER, TAGS = "bar code", "tags"
+HOMBURG, RELAYS = "bee-tek, Homburg", "bee-tek, two packs"
+
+VIEW, TABLE = "firmware_host/coup/view.py", "firmware_host/coup/table.py"
+ROULETTE, CARDS = "firmware_host/coup/roulette.py", "firmware_host/coup/cards.py"
+COMMON = "firmware_host/coup/common.py"
+CONTROLLER, GAMES = "firmware_host/controller/", "firmware_host/games/"
+CAMMEGH, BARCODE = "hardware/wheel/cammegh/", "hardware/shoe/barcode.py"
+
+# fmt: off
+PLANTS = [Plant(*row) for row in (
+    # What the table shows
+    ("bets-open while held", WHEEL, VIEW,
+     '"held": ("no-more-bets",)', '"held": ("bets-open",)'),
+    ("bets-open while dealing", SCANNER, VIEW,
+     '"dealing": ("no-more-bets",)', '"dealing": ("bets-open",)'),
+    ("no-more-bets dark while confirming", CONFIRMED, VIEW,
+     '"confirming": ("no-more-bets",)', '"confirming": ()'),
+    ("a dead fault lamp", WHEEL, VIEW,
+     'lamps.append("fault")', "pass"),
+    ("a result lit before it is saved", WHEEL, VIEW,
+     "return self.saved.last if self.phase ==", "return self.table.last if self.table.phase =="),
+    ("prison lamps ahead of the disk", WHEEL, VIEW,
+     "map(prison_lamp, self.saved.prison)", "map(prison_lamp, self.table.prison)"),
+    ("a released chance's prison lamp dark", WHEEL, VIEW,
+     "lamps += map(prison_lamp, result.released)", "pass"),
+    ("a tie lights nothing", SCANNER, VIEW,
+     'result.winners or ("apres",)', "result.winners"),
+    ("a stray card lights no fault", SCANNER, VIEW,
+     "if strays:", "if False:"),
+
+    # The sequence
+    ("bets-open after the wheel died in mid-spin", WHEEL, ROULETTE,
+     '("sensor-lost", "spinning", "no-more-bets",', '("sensor-lost", "spinning", STAY,'),
+    ("bets-open after the ball slows", WHEEL, ROULETTE,
+     '("slowing", "betting spinning",', '("slowing", "betting",'),
+    ("close_bets = launch ignored", CONFIRMED, ROULETTE,
+     'rules.close_bets == "launch"', "False"),
+    ("a doubtful number decided", WHEEL, ROULETTE,
+     "step.event_as(Number).doubt is None", "True"),
+    ("a doubtful number offered as sure", CONFIRMED, ROULETTE,
+     "step.event_as(Number).doubt is None", "True"),
+    ("confirm = true ignored", CONFIRMED, ROULETTE,
+     "and step.play.confirm", "and False"),
+    ("an old number lit after the wheel played on", WHEEL, ROULETTE,
+     '("moved-on", "result", "betting",', '("moved-on", "closed", "betting",'),
+    ("a spin not held after a restart", WHEEL, ROULETTE,
+     '("restart", ROLLING,', '("restart", "closed",'),
+    ("a restart puts the result out", WHEEL, COMMON,
+     '("open", "closed",', '("restart", "result", "betting", None, put_out), ("open", "closed",'),
+    ("result_seconds never runs out", TIMED, COMMON,
+     "step.now + seconds", "step.now + 100 * seconds"),
+    ("result_seconds runs out early", TIMED, COMMON,
+     "step.now + seconds", "step.now + seconds / 2"),
+    ("settle leaves the prison full", WHEEL, COMMON,
+     "step.change(prison={}, settled=True)", "step.change(settled=True)"),
+    ("a correction leaves later prisons", WHEEL, "firmware_host/coup/corrections.py",
+     "if later.settled or", "if True or"),
+    ("no check for too many copies", SCANNER, CARDS,
+     "copies > packs and", "False and"),
+    ("one copy too many let by", RELAYS, CARDS,
+     "copies > packs and", "copies > packs + 1 and"),
+    ("a deal not held when the shoe is lost", SCANNER, CARDS,
+     '("sensor-lost", "dealing",', '("sensor-lost", "closed",'),
+    ("a deal not held after a restart", HOMBURG, CARDS,
+     '("restart", "dealing confirming",', '("restart", "confirming",'),
+    ("an empty shoe voids nothing", RELAYS, CARDS,
+     ".packs) == 0", ".packs) == -99"),
+    ("discarded strays not counted", SCANNER, COMMON,
+     "shoe=table.shoe.without(table.strays)", "shoe=table.shoe"),
+
+    # Restarts
+    ("a restored result looks live", SCANNER, TABLE,
+     "restored=restored,", "restored=False,"),
+    ("a result stays restored after a command", SCANNER, CONTROLLER + "handlers.py",
+     "replace(tx.state.table, restored=False)", "tx.state.table"),
+    ("a result stays restored after the same spin", WHEEL, ROULETTE,
+     "step.change(restored=False)", "pass"),
+    ("a timed-out result lit again", TIMED, CONTROLLER + "handlers.py",
+     "if _result_has_run_out(tx) else", "if False else"),
+
+    # The rules
+    ('every call says "noir"', WHEEL, GAMES + "roulette.py",
+     "{colour}, {parity}", "noir, {parity}"),
+    ("18 is passe", WHEEL, GAMES + "roulette.py",
+     "number <= 18", "number < 18"),
+    ("a card call with the wrong verb", SCANNER, GAMES + "cards.py",
+     '"Rouge perd et couleur",', '"Rouge gagne et couleur",'),
+    ("Homburg's refait on a red card", HOMBURG, GAMES + "cards.py",
+     "not is_red(rows.rouge[-1])", "is_red(rows.rouge[-1])"),
+    ("couleur from the wrong card", TAGS, GAMES + "cards.py",
+     '"first-of-winning-row": row[0]', '"first-of-winning-row": rows.noir[0]'),
+    ("taken always empty", WHEEL, GAMES + "prison.py",
+     "released, tuple(taken))", "released, ())"),
+    ("released always empty", WHEEL, GAMES + "prison.py",
+     "Sentence(after, released,", "Sentence(after, (),"),
+    ("a prison one level deep", TIMED, GAMES + "prison.py",
+     "min(level + 1, depth)", "1"),
+
+    # Saving
+    ("a failed save taken for done", WHEEL, CONTROLLER + "save_queue.py",
+     "return replace(self, saving=None, deadline=now + RETRY_SECONDS)", "return self.succeeded()"),
+    ("a failed save never tried again", WHEEL, CONTROLLER + "save_queue.py",
+     "now + RETRY_SECONDS", "now + 1e9"),
+    ("entries written during a save are lost", WHEEL, CONTROLLER + "save_queue.py",
+     "self.unsaved[self.saving.entry - self.saved.entry :]", "()"),
+    ("a command answered before it is saved", WHEEL, CONTROLLER + "handlers.py",
+     "(saves.last_entry, Answer(", "(0, Answer("),
+    ("the checkpoint forgets the prison", WHEEL, CONTROLLER + "transaction.py",
+     "table=state.table,", "table=replace(state.table, prison={}),"),
+
+    # Decoders
+    ("one line is enough for a number", WHEEL, CAMMEGH + "votes.py",
+     "if not backers and not backed_by_bare:", "if False:"),
+    ("a silent wheel raises no fault", WHEEL, CAMMEGH + "decoder.py",
+     "SILENCE = 3.0", "SILENCE = 30.0"),
+    ("a backlog's late closing not doubted", WHEEL, CAMMEGH + "spin.py",
+     "<= BACKLOG:", "< 0:"),
+    ("a result given unheard not doubted", WHEEL, CAMMEGH + "spin.py",
+     'Number(pocket, "the wheel gave its result while nobody was listening")', "Number(pocket)"),
+    ("a garbled scan is the ace of spades", TAGS, BARCODE,
+     "[Drawn(card)]", '[Drawn(card or "AS")]'),
+    ("a garbled scan is the ace of spades, confirmed", SCANNER, BARCODE,
+     "[Drawn(card)]", '[Drawn(card or "AS")]'),
+    ("a garbled scan is dropped", TAGS, BARCODE,
+     "[Drawn(card)]", "[Drawn(card)] * bool(card)"),
+    ("a garbled scan is dropped, confirmed", SCANNER, BARCODE,
+     "[Drawn(card)]", "[Drawn(card)] * bool(card)"),
+    ("a scan's repeats are more cards", TAGS, BARCODE,
+     "return not same", "return True"),
+    ("a torn Bee-Tek frame is dropped", RELAYS, "hardware/shoe/beetek.py",
+     'return self._unread("head", now)', "return []"),
+    ("a button presses twice", WHEEL, "hardware/buttons.py",
+     "return [Pressed(name)]", "return [Pressed(name)] * 2"),
+    ("a stuck button raises no fault", WHEEL, "hardware/buttons.py",
+     "STUCK_SECONDS = 10.0", "STUCK_SECONDS = 1e6"),
+
+    # Lamp drivers
+    ("a chain's chips in reverse", WHEEL, "hardware/lamps/shift_register.py",
+     '"big")', '"little")'),
+    ("relays lit before others are put out", SCANNER, "hardware/lamps/direct.py",
+     "in enumerate(self._switches):",
+     "in enumerate([[self._switches[n](True) for n in outputs], self._switches][1]):"),
+    ("a strip's runs one pixel late", TIMED, "hardware/lamps/apa102.py",
+     "_START + strip", "_START + self._dark[:4] + strip"),
+    ("the second board is never lit", WHEEL, "hardware/lamps/driver.py",
+     "self._outputs.get(name, ())", "self._outputs.get(name, ())[:1]"),
+)]
+# fmt: on
