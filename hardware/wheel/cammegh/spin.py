@@ -116,7 +116,7 @@ class SpinTracker(Struct, rename={"votes": "witnesses", "silence_ended": "deaf_u
             readings += self._in_play(line, before, now)
         elif line.state in AT_REST and before.state in AT_REST and line.pocket == before.pocket:
             readings += self._at_rest(line)
-        elif not line.state == before.state == RESULT:
+        elif not (line.state == before.state == RESULT and line.pocket == before.pocket):
             return readings
 
         if self.restarted and line.pocket and self.spin and _is_still_shown(self.spin, line):

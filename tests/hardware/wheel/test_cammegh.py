@@ -290,6 +290,11 @@ def test_a_result_that_came_while_the_port_was_out_is_proposed():
     assert wheel.bookmark() == Bookmark(1, rolling=False, pocket="17", left=True)
 
 
+def test_result_lines_that_disagree_do_not_hide_that_the_wheel_played_on():
+    missed = line(5, 2, "18"), line(5, 2, "12"), line(2, 3, "12"), line(2, 3, "12")
+    assert hear(*launch(), *drop(), *result("18"), SILENCE, *missed)[-1] == MovedOn("12")
+
+
 def test_a_launch_ends_the_wheels_own_fault():
     assert FaultCleared("wheel-fault") in Cammegh(37).feed(
         "".join(["*F 5\r", *launch()]).encode(), 0
