@@ -18,6 +18,7 @@ from hardware.readings import (
     Number,
     Poll,
     Remark,
+    SameSpin,
     Slowing,
 )
 from hardware.wheel.cammegh.decoder import Cammegh
@@ -424,7 +425,7 @@ def test_one_corrupt_line_does_not_leave_a_result(corrupt):
 
 def test_after_a_power_cut_another_number_under_the_saved_counter_is_proposed():
     saved = Bookmark(2, pocket="21")
-    assert hear(*result("21", 2), bookmark=saved) == []
+    assert hear(*result("21", 2), bookmark=saved) == [SameSpin("21")]
     [number] = hear(*result("8", 2), bookmark=saved)
     assert (number.pocket, "no launch" in number.doubt) == ("8", True)
 
