@@ -119,7 +119,8 @@ class SpinTracker(Struct, rename={"votes": "witnesses", "silence_ended": "deaf_u
         elif not (line.state == before.state == RESULT and line.pocket == before.pocket):
             return readings
 
-        if self.restarted and line.pocket and self.spin and _is_still_shown(self.spin, line):
+        unchanged = self.restarted and not readings
+        if unchanged and line.pocket and self.spin and _is_still_shown(self.spin, line):
             readings.append(SameSpin(line.pocket))
         self.after_gap = self.restarted = False
         # Result lines that have yet to agree come after the closing, and do not undo it.
