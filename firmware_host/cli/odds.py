@@ -1,6 +1,8 @@
 """`tapis odds`."""
 
 from collections.abc import Iterator
+from itertools import groupby
+from string import digits
 
 import click
 
@@ -39,6 +41,16 @@ def odds(config: Config, game: Game | None, as_json: bool) -> None:
         for bet in figures.bets
     ]
     print_columns([("Bet", "Pays", "Wins", "Edge", ""), *rows])
+    click.echo()
+    print_columns([("Call bet", "Chips", "Wins", "Edge", ""), *_call_rows(figures.call_bets)])
+
+
+def _call_rows(bets: list[exact.CallBetOdds]) -> Iterator[tuple[str, ...]]:
+    """Those that differ only in their number share a line."""
+    for _, group in groupby(bets, lambda it: (it.name.rstrip(digits), it.chips)):
+        bet, *others = group
+        name = f"{bet.name} and {len(others)} like it" if others else bet.name
+        yield name, str(bet.chips), bet.wins.exact, bet.edge.exact, f"{bet.edge.value:.4%}"
 
 
 def _card_rows(chance: exact.BetOdds, cards: exact.CardOdds) -> Iterator[tuple[str, str]]:

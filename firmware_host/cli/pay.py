@@ -10,7 +10,7 @@ from firmware_host.coup.record import Coup
 from firmware_host.diagnostics.access import game_in_play
 from firmware_host.errors import BadInput, Problem
 from firmware_host.games import cards, roulette
-from firmware_host.games.bets import parse_stake
+from firmware_host.games.bets import parse_stakes
 from firmware_host.games.notation import parse_pocket
 from firmware_host.games.outcome import Outcome
 from firmware_host.games.payout import Payout, Settlement, settle
@@ -43,7 +43,8 @@ def pay(
     """Check what stakes are paid on the last coup.
 
     A STAKE is a bet and an amount: 17=10, 17-20=5, 13..18=5, dozen-2=20 or rouge=100. One that was
-    in prison, at level 1, is rouge@1=100.
+    in prison, at level 1, is rouge@1=100. A call bet takes the amount of all its chips: voisins=90,
+    tiers=60, orphelins=50, jeu-zero=40, neighbours-17=25 or finale-4=20.
     """
     if sum(option is not None for option in (wanted, number, dealt)) > 1:
         raise click.UsageError("Give only one of --coup, --number and --cards.")
@@ -57,7 +58,7 @@ def pay(
         coup = _played(config, wanted)
         rules, outcome = coup.rules, coup.outcome()
 
-    placed = [parse_stake(stake, rules) for stake in stakes]
+    placed = parse_stakes(stakes, rules)
     settlement = settle(placed, outcome, rules, config.limits, coup.prison_before if coup else None)
     if as_json:
         facts = {
@@ -94,9 +95,14 @@ def _print_settlement(settlement: Settlement, currency: str) -> None:
     def amounts(of: Payout | Settlement) -> list[str]:
         return [f"{it:f}" if it else "-" for it in (of.paid, of.taken, of.returned, of.imprisoned)]
 
+    def name(it: Payout) -> str:
+        if it.call_bet:
+            return f"{it.call_bet}: {it.bet}"
+        return f"{it.bet}@{it.level_before}" if it.level_before else it.bet
+
     rows = [
         (
-            f"{it.bet}@{it.level_before}" if it.level_before else it.bet,
+            name(it),
             f"{it.fate}, level {it.level}" if it.level else it.fate,
             f"{it.stake:f}",
             *amounts(it),

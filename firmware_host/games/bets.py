@@ -1,6 +1,7 @@
 """The bets on the cloth, and stakes as a person types them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import cache
@@ -9,7 +10,8 @@ from msgspec import Struct
 
 from firmware_host.errors import BadInput
 from firmware_host.games import cards, roulette
-from firmware_host.games.limits import Kind, Limits
+from firmware_host.games.call_bets import call_bets, is_call_bet
+from firmware_host.games.limits import Kind, Limits, parse_amount
 from firmware_host.games.notation import parse_pocket
 from firmware_host.games.rules import RouletteRules, Rules
 from hardware.wheel.pockets import Pocket
@@ -35,8 +37,6 @@ _WITH_ZEROS = {
     38: "0 00 0-00 0-1 0-2 00-2 00-3 0-1-2 0-00-2 00-2-3 0-00-1-2-3",
 }
 _STAKE = re.compile(r"(?P<bet>[^=@]+)(@\s*(?P<level>[1-9])\s*)?=(?P<amount>.*)")
-# Three decimals are refused, since 1.000 and 1,000 are a thousand to many who would type them.
-_AMOUNT = re.compile(r"[0-9]{1,12}([.,][0-9]{1,2})?")
 _RUN = re.compile(r"([0-9]{1,2})\s*\.\.\s*([0-9]{1,2})")
 
 
@@ -52,6 +52,9 @@ class Stake(Struct, frozen=True):
     amount: Decimal
     level: int = 0
     """How deep it lies in prison. A free stake is at 0."""
+
+    call_bet: str | None = None
+    """The call bet of which it is a part."""
 
 
 class PayLine(Struct, frozen=True, kw_only=True):
@@ -117,6 +120,37 @@ def pay_table(rules: Rules, limits: Limits) -> list[PayLine]:
     ]
 
 
+def parse_stakes(texts: Iterable[str], rules: Rules) -> list[Stake]:
+    """The stakes as they lie on the cloth, where a call bet such as voisins=90 makes several."""
+    stakes = []
+    for text in texts:
+        name, _, figures = text.partition("=")
+        name = _folded(name).replace("é", "e")
+        if rules.roulette and is_call_bet(name):
+            stakes += _spread(name, figures, rules, rules.roulette.pockets)
+        else:
+            stakes.append(parse_stake(text, rules))
+    return stakes
+
+
+def _spread(name: str, figures: str, rules: Rules, pockets: int) -> list[Stake]:
+    if not (chips := call_bets(pockets).get(name)):
+        raise BadInput(
+            f'"{name}" is no call bet on this wheel. Give neighbours-17 or the like; or, on a '
+            "single-zero wheel, voisins, tiers, orphelins, jeu-zero, or finale-0 to finale-9."
+        )
+    amount = parse_amount(figures, f"on {name}")
+    if amount * 100 % len(chips):
+        raise BadInput(
+            f"{amount} does not divide among the {len(chips)} chips of {name}. "
+            f"Give the whole bet's amount, such as {len(chips) * max(amount // len(chips), 1)}."
+        )
+    return [
+        Stake(parse_bet(place, rules), amount * count / len(chips), call_bet=name)
+        for place, count in Counter(chips).items()
+    ]
+
+
 def parse_stake(text: str, rules: Rules) -> Stake:
     """The stake that a person means: 17=10, 17-20=2.50, 13..18=5, rouge=100 or rouge@1=100."""
     if not (typed := _STAKE.fullmatch(text.strip())):
@@ -125,25 +159,23 @@ def parse_stake(text: str, rules: Rules) -> Stake:
             "or rouge@1=100 for a stake at level 1 of the prison."
         )
     bet = parse_bet(typed["bet"], rules)
-    figures = typed["amount"].strip()
-    if not _AMOUNT.fullmatch(figures) or not (amount := Decimal(figures.replace(",", "."))):
-        raise BadInput(
-            f'"{figures}" on {bet.name} is not an amount. Give one above 0, such as 1000 or 2.50: '
-            "up to twelve digits and two decimals, with nothing between the thousands."
-        )
-    return Stake(bet, amount, int(typed["level"] or 0))
+    return Stake(bet, parse_amount(typed["amount"], f"on {bet.name}"), int(typed["level"] or 0))
+
+
+def _folded(name: str) -> str:
+    return name.strip().lower().replace(" ", "-")
 
 
 def parse_bet(text: str, rules: Rules) -> Bet:
     """A square by the name of its lamp, or numbers in any order."""
     name = text.strip().lower()
     bets = cloth(rules)
-    if named := [bet for bet in bets if bet.name == name.replace(" ", "-")]:
+    if named := [bet for bet in bets if bet.name == _folded(name)]:
         return named[0]
     if rules.roulette is None or not name[:1].isdigit():
         squares = ", ".join(bet.name for bet in bets if bet.name[0].isalpha())
-        numbers = ", or numbers such as 17, 17-20 or 13..18" if rules.roulette else ""
-        raise BadInput(f'"{text}" is not on the cloth. Give one of {squares}{numbers}.')
+        more = ", or numbers such as 17, 17-20 or 13..18, or a call bet" if rules.roulette else ""
+        raise BadInput(f'"{text}" is not on the cloth. Give one of {squares}{more}.')
 
     pockets = [parse_pocket(number, rules.roulette.pockets) for number in _numbers(name)]
     covering = [bet for bet in bets if pockets and set(pockets) <= set(bet.pockets)]

@@ -4,7 +4,8 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from firmware_host.games.bets import pay_table
+from firmware_host.games.bets import PAYS, parse_bet, pay_table
+from firmware_host.games.call_bets import call_bets
 from firmware_host.games.cards import FULL_ROW
 from firmware_host.games.limits import Kind, Limits
 from firmware_host.games.rules import CardRules, RouletteRules, Rules
@@ -31,6 +32,15 @@ class BetOdds(Struct, frozen=True):
     """The share of a stake that the house expects to keep, once any time in prison is served."""
 
 
+class CallBetOdds(Struct, frozen=True):
+    name: str
+    chips: int
+    wins: Figure
+    """The chance that any of its chips wins."""
+
+    edge: Figure
+
+
 class CardOdds(Struct, frozen=True, kw_only=True):
     totals: dict[int, Figure]
     tie: Figure
@@ -47,12 +57,14 @@ class Odds(Struct, frozen=True):
     rules: Rules
     bets: list[BetOdds]
     cards: CardOdds | None = None
+    call_bets: list[CallBetOdds] = []
 
 
 def odds(rules: Rules) -> Odds:
     """The odds of every kind of bet. At cards they are those of a full shoe."""
     if rules.roulette:
-        return Odds(rules, _roulette_odds(rules, rules.roulette))
+        called = _call_bet_odds(rules, rules.roulette.pockets)
+        return Odds(rules, _roulette_odds(rules, rules.roulette), call_bets=called)
     assert rules.cards
     return _card_odds(rules, rules.cards)
 
@@ -69,6 +81,17 @@ def _roulette_odds(rules: Rules, house: RouletteRules) -> list[BetOdds]:
             edge -= zero * _chance_of_release(wins, zero, house.prison_depth)
         bets.append(BetOdds(line.kind, line.pays, Figure.of(wins), Figure.of(edge)))
     return bets
+
+
+def _call_bet_odds(rules: Rules, pockets: int) -> list[CallBetOdds]:
+    called = []
+    for name, places in call_bets(pockets).items():
+        chips = [parse_bet(place, rules) for place in places]
+        wins = Fraction(len({pocket for chip in chips for pocket in chip.pockets}), pockets)
+        returns = sum(len(chip.pockets) * (PAYS[chip.kind] + 1) for chip in chips)
+        edge = 1 - Fraction(returns, pockets * len(chips))
+        called.append(CallBetOdds(name, len(chips), Figure.of(wins), Figure.of(edge)))
+    return called
 
 
 def _card_odds(rules: Rules, house: CardRules) -> Odds:

@@ -33,6 +33,7 @@ class Payout(Struct, frozen=True, kw_only=True):
     returned: Decimal
     imprisoned: Decimal
     level: int
+    call_bet: str | None
 
 
 class Settlement(Struct, frozen=True, kw_only=True):
@@ -72,6 +73,8 @@ def settle(
 
 def _check_limits(stake: Stake, limits: Limits) -> None:
     staked = f"{stake.amount} on {stake.bet.name}"
+    if stake.call_bet:
+        staked += f", as part of {stake.call_bet},"
     if limits.minimum and stake.amount < limits.minimum:
         raise Problem(f"{staked} is under the table's minimum of {limits.minimum:f}.")
     maximum = limits.maximum_of(stake.bet.kind)
@@ -128,4 +131,5 @@ def _payout(stake: Stake, fate: Fate, level: int) -> Payout:
         returned=(stake.amount - taken - imprisoned) or _NOTHING,
         imprisoned=imprisoned,
         level=level,
+        call_bet=stake.call_bet,
     )

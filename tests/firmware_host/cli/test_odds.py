@@ -4,7 +4,9 @@ from tests.support.written_journal import WrittenJournal
 def test_the_odds_follow_the_configuration(tmp_path):
     table = WrittenJournal(tmp_path, more="[roulette]\nprison_depth = 2")
     assert table.json("odds")["bets"][-1]["edge"]["exact"] == "685/49987"
-    assert table.run("odds").stdout.split()[-3:] == ["18/37", "685/49987", "1.3704%"]
+    lines = [" ".join(line.split()) for line in table.run("odds").stdout.splitlines()]
+    assert "chance 1 to 1 18/37 685/49987 1.3704%" in lines
+    assert "finale-7 and 2 like it 3 3/37 1/37 2.7027%" in lines
 
 
 def test_the_odds_of_the_tables_other_game(tmp_path):

@@ -63,6 +63,8 @@ def test_cards_can_be_tried_with_no_journal(tmp_path, game, fate):
         ("--coup 2 noir@1=10", 1, "before this coup"),
         ("--coup 0 17=10", 1, "no coup 0"),
         ("17-19=10", 2, "not on the cloth"),
+        ("voisins=100", 2, "does not divide among the 9 chips"),
+        ("tiers=6", 1, "as part of tiers, is under"),
         ("--number 37 17=10", 2, "not a pocket"),
         ("--number 5 --coup 1 17=10", 2, "only one"),
         ("--cards KS rouge=10", 2, "needs a card game"),
@@ -79,3 +81,9 @@ def test_there_must_be_a_whole_coup(tmp_path):
     assert "No coup has been played" in table.run("pay", "noir=5").stderr
     assert "1 left over" in table.run("pay", "--cards", DEALT + " 2S", "noir=5").stderr
     assert "rows of 10 and 0" in table.run("pay", "--cards", "KS", "noir=5").stderr
+
+
+def test_call_bets_are_paid_chip_by_chip(table):
+    settlement = table.json("pay", "--number", 26, "voisins=90", "neighbours-17=25", "finale-4=20")
+    assert (settlement["paid"], settlement["returned"], settlement["taken"]) == ("160", "20", "115")
+    assert "voisins: 25-26-28-29" in table.run("pay", "voisins=90").stdout
