@@ -29,6 +29,7 @@ PARAMETERS: dict[Argument, list[Callable[[Any], Any]]] = {
     ],
     "coup": [click.argument("coup", type=click.IntRange(min=1))],
     "result": [click.argument("value", nargs=-1, required=True)],
+    "limits": [click.argument("value", metavar="LIMIT...", nargs=-1, required=True)],
 }
 
 

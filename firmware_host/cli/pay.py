@@ -7,7 +7,7 @@ from firmware_host.cli.figures import describe, print_columns
 from firmware_host.cli.options import json_flag, print_json, printable, with_config
 from firmware_host.config import Config
 from firmware_host.coup.record import Coup
-from firmware_host.diagnostics.access import game_in_play
+from firmware_host.diagnostics.access import game_in_play, limits_in_force
 from firmware_host.errors import BadInput, Problem
 from firmware_host.games import cards, roulette
 from firmware_host.games.bets import parse_stakes
@@ -59,7 +59,8 @@ def pay(
         rules, outcome = coup.rules, coup.outcome()
 
     placed = parse_stakes(stakes, rules)
-    settlement = settle(placed, outcome, rules, config.limits, coup.prison_before if coup else None)
+    prison = coup.prison_before if coup else None
+    settlement = settle(placed, outcome, rules, limits_in_force(config), prison)
     if as_json:
         facts = {
             "coup": coup and coup.coup,

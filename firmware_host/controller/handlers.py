@@ -54,7 +54,8 @@ def on_command(
     except Problem as refusal:
         tx.state = before
         if ticket is not None:
-            tx.effects.append(Answer(ticket, Reply(False, str(refusal))))
+            code = refusal.code if isinstance(refusal, Refused) else None
+            tx.effects.append(Answer(ticket, Reply(False, str(refusal), code)))
         return
     table, saves = replace(tx.state.table, restored=False), tx.state.saves.hurried()
     if ticket is not None:
@@ -69,7 +70,7 @@ def _carry_out(tx: Transaction, command: Command, history: tuple[Coup, ...]) -> 
     """The coups that the command has closed or revised."""
     state, view = tx.state, tx.state.view(tx.setup.house)
     if not state.table.accepts(command):
-        raise Refused("The table has moved on since that was sent. Look again, and repeat it.")
+        raise Refused(messages.STALE, "stale")
     if command.command == "correct":
         history = state.saves.with_unsaved(history, command.coup or state.table.coups)
     if not view.awaits_disk and (step := tx.fire(command.command, command, history)):
@@ -79,7 +80,7 @@ def _carry_out(tx: Transaction, command: Command, history: tuple[Coup, ...]) -> 
         tx.change(faults=state.faults.cleared("internal"))
         tx.write("command", "confirm", command=command)
         return []
-    raise Refused(messages.refusal(command, view, fitting))
+    raise Refused(messages.refusal(command, view, fitting), "unfit")
 
 
 def on_disk(tx: Transaction, error: str | None) -> None:
@@ -101,7 +102,7 @@ def _disk_failed(tx: Transaction, error: str) -> None:
 
 def _answer_unsaved(tx: Transaction, error: str) -> None:
     """Answer all who are waiting, since the disk may be a long time."""
-    reply = Reply(False, messages.not_recorded(error))
+    reply = Reply(False, messages.not_recorded(error), "unrecorded")
     tx.effects += [Answer(answer.ticket, reply) for _, answer in tx.state.saves.waiting]
     tx.change(saves=replace(tx.state.saves, waiting=()))
 
@@ -132,12 +133,20 @@ def on_start(tx: Transaction) -> None:
     if saved.version != __version__:
         tx.write("version", f"Tapis {__version__}")
     if saved.configuration != setup.fingerprint:
-        settings = msgspec.to_builtins(setup.config)
-        tx.write("configuration", f"Configuration {setup.fingerprint}", settings=settings)
+        _journal_configuration(tx)
     tx.fire("timeout" if _result_has_run_out(tx) else "restart")
     if saved.table.game not in setup.house.games:
         reason = "the device of the game before is gone"
         on_command(tx, Command(command="game", value=setup.config.table.game, reason=reason))
+
+
+def _journal_configuration(tx: Transaction) -> None:
+    setup, table = tx.setup, tx.state.table
+    settings = msgspec.to_builtins(setup.config)
+    tx.write("configuration", f"Configuration {setup.fingerprint}", settings=settings)
+    if table.changed_limits and table.changed_limits.instead_of != setup.house.limits:
+        tx.change(table=replace(table, changed_limits=None))
+        tx.write("event", "The configuration's new limits replace those set at the table")
 
 
 def _result_has_run_out(tx: Transaction) -> bool:

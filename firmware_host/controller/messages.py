@@ -8,6 +8,8 @@ from firmware_host.coup.step import Step
 from firmware_host.coup.view import View
 from hardware.readings import Disputed, Drawn, NoNumber, NoSpin, Number
 
+STALE = "The table has moved on since that was sent. Look again, and repeat it."
+
 _EVENTS = {
     "launched": "The ball is launched",
     "slowing": "The ball slows",

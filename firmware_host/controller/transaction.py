@@ -28,8 +28,13 @@ class Setup:
     """What follows from the configuration, and is the same for every step."""
 
     def __init__(self, config: Config) -> None:
-        self.config, self.house, self.machines = config, config.house(), Machines()
+        self.config, self.machines = config, Machines()
+        self.house = replace(config.house(), limits=config.limits)
         self.fingerprint = sha256(msgspec.json.encode(config)).hexdigest()[:16]
+
+    def by_hand(self, state: State) -> bool:
+        """Whether no sensor can see the play."""
+        return bool(state.faults.codes_from(state.table.device))
 
     def commands(self, state: State) -> tuple[CommandName, ...]:
         """The commands that fit now."""
@@ -62,7 +67,13 @@ class Transaction:
         """Run a trigger through the sequence, and journal what it did. None if no row fits."""
         before, now, time = self.state.table, self.state.now, timestamp(self.state.wall)
         step = Step(
-            table=before, house=self.setup.house, event=event, now=now, time=time, history=history
+            table=before,
+            house=self.setup.house,
+            event=event,
+            now=now,
+            time=time,
+            by_hand=self.setup.by_hand(self.state),
+            history=history,
         )
         if not self.setup.machines[before.game].fire(trigger, step):
             return None

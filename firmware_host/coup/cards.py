@@ -16,6 +16,7 @@ from firmware_host.coup.common import (
     time_result,
     void,
     void_by_hand,
+    was_unseen,
 )
 from firmware_host.coup.faults import Fault
 from firmware_host.coup.record import CARDS_PASS
@@ -53,6 +54,10 @@ def has_room(step: Step) -> bool:
 
 def no_cards(step: Step) -> bool:
     return not step.play.cards
+
+
+def one_card(step: Step) -> bool:
+    return step.table.edition > 1 and len(step.play.cards) == 1
 
 
 def all_read(step: Step) -> bool:
@@ -162,6 +167,13 @@ def drop_coup(step: Step) -> None:
     step.change(play=None, deadline=None)
 
 
+def discard_card(step: Step) -> None:
+    # Whatever made this coup need confirming, such as a lost card, holds for the real one too.
+    doubted = step.play.confirm and not step.house.confirms[step.table.game]
+    step.change(shoe=step.table.shoe.without(step.play.cards), confirm_next=doubted)
+    drop_coup(step)
+
+
 def hold_doubt(step: Step) -> None:
     fault = doubt(step.table)
     assert fault
@@ -234,6 +246,7 @@ IN_PLAY = "dealing confirming held"
 SEQUENCE = sequence(
     # on               from                  to              if                do
     ("no-more-bets",   NO_CARD_YET,          "no-more-bets", None,             close_bets),
+    ("void",           "no-more-bets",       "betting",      was_unseen,       void_by_hand),
     ("next void",      "no-more-bets",       "betting",      None,             None),
     ("drawn enter",    BETWEEN,              STAY,           burning,          burn_card),
     ("drawn",          "closed",             STAY,           None,             count_card),
@@ -259,6 +272,7 @@ SEQUENCE = sequence(
     ("next timeout",   "result",             "betting",      no_strays,        put_out),
     ("keep",           "result",             "dealing",      has_strays,       keep_strays),
     ("discard",        "result",             STAY,           has_strays,       put_out),
+    ("discard",        "dealing held",       "betting",      one_card,         discard_card),
     ("new-shoe",       "dealing held",       "betting",      rows_short,       pass_and_load),
     ("new-shoe",       BETWEEN,              STAY,           None,             load_shoe),
     ("burn",           BETWEEN,              STAY,           None,             order_burn),

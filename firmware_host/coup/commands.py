@@ -6,7 +6,10 @@ from msgspec import Meta, Struct
 
 from firmware_host.errors import Problem
 
-Argument = Literal["bank", "ball-or-card", "card", "position", "count", "game", "coup", "result"]
+Argument = Literal[
+    "bank", "ball-or-card", "card", "position", "count", "game", "coup", "result", "limits"
+]  # fmt: skip
+Subject = Literal["table", "coup", "rows", "prison", "nothing"]
 
 
 class Definition(Struct, frozen=True):
@@ -17,43 +20,69 @@ class Definition(Struct, frozen=True):
     button: Literal["press", "long-press"] | None = None
     """How a button gives it, if one may."""
 
+    about: Subject = "table"
+    """What it refers to. One that is sent with a `subject` is stale only if that has changed."""
+
 
 COMMANDS = {
-    "open": Definition("Open a closed table.", ("bank",), button="press"),
-    "close": Definition("Close the table, between coups.", ("bank",), button="press"),
-    "no-more-bets": Definition("Close the bets.", button="press"),
+    "open": Definition("Open a closed table.", ("bank",), button="press", about="coup"),
+    "close": Definition(
+        "Close the table, between coups.", ("bank",), button="press", about="prison"
+    ),
+    "no-more-bets": Definition("Close the bets.", button="press", about="coup"),
     "next": Definition("Put the result out, and open the bets.", button="press"),
     "confirm": Definition("Vouch for the proposed number, or the cards so far.", button="press"),
     "enter": Definition(
         "Give a number or a card by hand.",
         ("ball-or-card",),
         "A card (QH, 10S) takes the place of the first unread one, or else comes next.",
+        about="rows",
     ),
-    "void": Definition("End the coup in flight with no result.", button="long-press"),
+    "void": Definition(
+        "End the coup in flight with no result.",
+        more_help="While no sensor can see the play, it takes a --reason to record a void coup.",
+        button="long-press",
+        about="coup",
+    ),
     "insert": Definition(
         "Put in a card that the scanner missed.",
         ("position", "card"),
         'Positions count from 1 in the order drawn, as "tapis status" shows them.',
+        about="rows",
     ),
-    "replace": Definition("Put right a card that was misread.", ("position", "card")),
-    "remove": Definition("Take out a card that was scanned twice.", ("position",)),
+    "replace": Definition("Put right a card that was misread.", ("position", "card"), about="rows"),
+    "remove": Definition("Take out a card that was scanned twice.", ("position",), about="rows"),
     "keep": Definition("Open the next coup with the stray cards.", button="press"),
-    "discard": Definition("Discard the stray cards.", button="press"),
-    "new-shoe": Definition("Begin a freshly shuffled shoe.", button="press"),
+    "discard": Definition(
+        "Discard the stray cards.",
+        more_help="A lone card that has begun a coup counts as one, and the bets are opened again.",
+        button="press",
+    ),
+    "new-shoe": Definition("Begin a freshly shuffled shoe.", button="press", about="rows"),
     "burn": Definition(
         "Burn the next cards that are drawn.",
         ("count",),
         "COUNT is 1 if left out. With 0, cards that were due to be burnt are played instead.",
+        about="coup",
     ),
-    "settle": Definition("Declare the prison settled, as at closing time."),
+    "settle": Definition("Declare the prison settled, as at closing time.", about="prison"),
     "correct": Definition(
         "Put a closed or void coup right.",
         ("coup", "result"),
         'VALUE is the number, or all the cards in the order drawn, or "void". The original stays '
         "in the journal, and the prison of later coups is put right too.",
         role="manager",
+        about="nothing",
     ),
-    "game": Definition("Change the game, between coups.", ("game",)),
+    "game": Definition("Change the game, between coups.", ("game",), about="prison"),
+    "limits": Definition(
+        "Change the limits, between coups.",
+        ("limits",),
+        "A LIMIT is minimum=10, maximum=5000, or a kind of bet's own maximum: plein=200, or "
+        "plein=none. They stand until [limits] in the configuration changes.",
+        role="manager",
+        about="nothing",
+    ),
 }
 
 # msgspec refuses any other name, but a type checker cannot follow a Literal that is computed.
@@ -82,11 +111,23 @@ class Command(Struct, frozen=True, kw_only=True, omit_defaults=True):
     token: Text | None = None
     """From the status that the sender was looking at. If the table has moved on, it is refused."""
 
+    subject: Text | None = None
+    """Likewise, from `subjects`. It is refused only if what this command refers to has changed."""
 
-class Reply(Struct, frozen=True):
+
+Why = Literal["late", "stale", "unfit", "unrecorded"]
+
+
+class Reply(Struct, frozen=True, omit_defaults=True):
     ok: bool
     message: str
+    code: Why | None = None
+    """For a refusal that is no fault of the command's own arguments."""
 
 
 class Refused(Problem):
     """The command changed nothing."""
+
+    def __init__(self, message: str, code: Why | None = None) -> None:
+        super().__init__(message)
+        self.code = code

@@ -8,7 +8,7 @@ from firmware_host.coup.faults import Fault
 from firmware_host.coup.record import Coup
 from firmware_host.coup.sequence import ANY, BETWEEN, STAY, sequence
 from firmware_host.coup.step import Step
-from firmware_host.coup.table import Play, Table
+from firmware_host.coup.table import ChangedLimits, Play, Table
 from firmware_host.games.cards import lay
 
 _AMOUNT = re.compile(r"[0-9]{1,15}(\.[0-9]{1,2})?")
@@ -28,6 +28,11 @@ def no_strays(step: Step) -> bool:
 
 def is_restored(step: Step) -> bool:
     return step.table.restored or step.table.dark
+
+
+def was_unseen(step: Step) -> bool:
+    """With no sensor, only the croupier's reason tells that there was a coup to void."""
+    return step.table.edition > 1 and step.by_hand and bool(step.command.reason)
 
 
 def begin_coup(step: Step) -> None:
@@ -68,6 +73,9 @@ def void(step: Step, reason: str, call: str = "") -> None:
 
 
 def void_by_hand(step: Step) -> None:
+    if no_coup(step):
+        begin_coup(step)
+        step.change_play(manual=True)
     held = step.play.hold
     why = f"Voided by the croupier ({held.detail})" if held else "Voided by the croupier"
     void(step, step.command.reason or why)
@@ -180,6 +188,12 @@ def change_game(step: Step) -> None:
     step.change(game=game, spent_on=None)
 
 
+def change_limits(step: Step) -> None:
+    configured = step.house.limits
+    limits = step.table.limits(configured).changed(step.value("a limit, such as minimum=10"))
+    step.change(changed_limits=None if limits == configured else ChangedLimits(limits, configured))
+
+
 # fmt: off
 TABLE_COMMANDS = sequence(
     # on        from                            to          if           do
@@ -188,6 +202,7 @@ TABLE_COMMANDS = sequence(
     ("settle",  BETWEEN,                        STAY,       no_coup,     settle_prison),
     ("game",    "closed",                       STAY,       None,        change_game),
     ("game",    "betting result",               "betting",  no_strays,   change_game),
+    ("limits",  "closed betting result",        STAY,       None,        change_limits),
     ("correct", "result",                       "betting",  voids_last,  void_last),
     ("correct", ANY,                            STAY,       has_history, correct),
 )

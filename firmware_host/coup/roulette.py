@@ -18,6 +18,7 @@ from firmware_host.coup.common import (
     time_result,
     void,
     void_by_hand,
+    was_unseen,
 )
 from firmware_host.coup.sequence import BETWEEN, STAY, sequence
 from firmware_host.coup.step import Step
@@ -234,6 +235,7 @@ SEQUENCE = sequence(
     ("sensor-lost",  "spinning",         "no-more-bets", None,             close_bets),
     ("no-more-bets", "betting spinning", "no-more-bets", None,             close_bets),
     ("no-more-bets", "no-more-bets",     STAY,           None,             close_bets),
+    ("void",         "no-more-bets",     "betting",      was_unseen,       void_spin),
     ("next void",    "no-more-bets",     "betting",      no_coup,          None),
     ("number",       "betting result",   STAY,           last_coups_ball,  check_last_ball),
     ("number",       "closed betting",   STAY,           ball_is_spent,    forget_ball),

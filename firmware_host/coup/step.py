@@ -25,6 +25,9 @@ class Step(Struct, kw_only=True):
     time: str = ""
     """The wall clock, which only ever labels."""
 
+    by_hand: bool = False
+    """No sensor can see the play."""
+
     history: tuple[Coup, ...] = ()
     """For a correction: the coup to be put right, and those after it."""
 

@@ -4,13 +4,15 @@ This is stored as the checkpoint. Each record may gain fields with defaults, and
 """
 
 from typing import Literal, get_args
+from zlib import crc32
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
-from firmware_host.coup.commands import Command
+from firmware_host.coup.commands import COMMANDS, Command, CommandName
 from firmware_host.coup.faults import Fault
 from firmware_host.coup.record import Coup
+from firmware_host.games.limits import Limits
 from firmware_host.games.prison import Prison
 from firmware_host.games.rules import GAMES, Device, Game, Rules
 from hardware.shoe.cards import PACK, Card
@@ -20,6 +22,9 @@ Phase = Literal[
     "closed", "betting", "spinning", "no-more-bets", "dealing", "confirming", "result", "held"
 ]
 PHASES: tuple[Phase, ...] = get_args(Phase)
+
+EDITION = 2
+"""Of the sequences. It rises when an old input gains a new effect, which a guard then tests."""
 
 
 class House(Struct, frozen=True, kw_only=True):
@@ -32,6 +37,7 @@ class House(Struct, frozen=True, kw_only=True):
 
     wheel: str | None
     result_seconds: float
+    limits: Limits = field(default_factory=Limits)
 
 
 class Play(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -63,6 +69,12 @@ class Shoe(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return replace(self, gone=self.gone + len(cards), copies=copies)
 
 
+class ChangedLimits(Struct, frozen=True):
+    limits: Limits
+    instead_of: Limits
+    """The configuration's, when the change was made."""
+
+
 class Table(Struct, frozen=True, kw_only=True, omit_defaults=True):
     phase: Phase
     game: Game
@@ -90,6 +102,10 @@ class Table(Struct, frozen=True, kw_only=True, omit_defaults=True):
     confirm_next: bool = False
     """An error may have lost a card, so the next coup is confirmed whatever the house's rule."""
 
+    changed_limits: ChangedLimits | None = None
+    edition: int = 1
+    """Only a replay runs an old one, so that a recording gives the coups that it gave then."""
+
     @property
     def device(self) -> Device:
         return GAMES[self.game].device
@@ -103,8 +119,30 @@ class Table(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def token(self) -> str:
         return f"{self.coups}.{self.moves}"
 
+    def subject(self, command: CommandName) -> str:
+        """Changes whenever what the command refers to does."""
+        coup, cards = f"{self.game} {self.coups}", self.play.cards if self.play else ()
+        match COMMANDS[command].about:
+            case "table":
+                return self.token
+            case "coup":
+                return coup
+            case "rows":
+                return f"{coup} {crc32(repr(cards).encode()):x}"
+            case "prison":
+                return f"{self.game} {crc32(repr(sorted(self.prison.items())).encode()):x}"
+            case "nothing":
+                return ""
+
+    def limits(self, configured: Limits) -> Limits:
+        """Those in force."""
+        changed = self.changed_limits
+        return changed.limits if changed and changed.instead_of == configured else configured
+
     def accepts(self, command: Command) -> bool:
         """Whether the sender saw the table as it is. To close the bets, the coup is enough."""
+        if command.subject not in (None, self.subject(command.command)):
+            return False
         if command.token is None:
             return True
         if command.command == "no-more-bets":
@@ -123,5 +161,6 @@ class Table(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def after_restart(self, *, relight: bool) -> "Table":
         restored = self.phase == "result"
+        dark = restored and not relight
         # The deadline was set by a clock that has since been reset.
-        return replace(self, deadline=None, restored=restored, dark=restored and not relight)
+        return replace(self, deadline=None, restored=restored, dark=dark, edition=EDITION)

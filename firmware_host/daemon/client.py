@@ -4,7 +4,9 @@ import os
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
+from math import inf
 from pathlib import Path
+from time import monotonic
 from typing import IO, Self, TypeVar
 
 import msgspec
@@ -15,6 +17,8 @@ from firmware_host.daemon.protocol import AskStatus, Request, SendCommand, Watch
 from firmware_host.errors import Problem
 
 TIMEOUT = 20.0
+COMMAND_SECONDS = 5.0
+"""A table that takes longer to read a command refuses it."""
 
 Message = TypeVar("Message")
 
@@ -93,9 +97,13 @@ def ask_status(folder: Path) -> Status:
         return table.answer(Status)
 
 
-def give(folder: Path, command: Command) -> Reply:
+def give(folder: Path, command: Command, expires: float = inf) -> Reply:
+    return request(folder, SendCommand(command, min(expires, monotonic() + COMMAND_SECONDS)))
+
+
+def request(folder: Path, asked: Request) -> Reply:
     with Connection(folder) as table:
-        table.ask(SendCommand(command))
+        table.ask(asked)
         return table.answer(Reply)
 
 

@@ -34,6 +34,8 @@ class SendCommand(Ask, frozen=True, tag="command"):
     """Answered with a `Reply`, once the command is in the journal or has been refused."""
 
     command: Command
+    expires: float | None = None
+    """On this machine's monotonic clock. After that, its sender no longer expects it to happen."""
 
 
 class Light(Ask, frozen=True, tag="light"):

@@ -7,6 +7,7 @@ from selectors import BaseSelector
 from time import monotonic
 
 import msgspec
+from msgspec.structs import replace
 
 from firmware_host.controller.capture import encode_line, header_of
 from firmware_host.controller.core import Controller
@@ -21,6 +22,8 @@ from firmware_host.daemon.lamp_output import LampOutput
 from firmware_host.daemon.protocol import AskStatus, Light, Listen, Request, SendCommand, Watch
 from firmware_host.daemon.server import Client, Server
 from firmware_host.errors import Problem
+
+LATE = "The command reached the table too late, and was not carried out. Look, and repeat it."
 
 
 class RequestHandler:
@@ -65,18 +68,23 @@ class RequestHandler:
                 case Listen():
                     client.send(encode_line(header_of(self._controller)))
                 case SendCommand():
-                    self._give(client, request.command)
+                    self._give(client, request.command, request.expires)
                 case Light():
                     self._light(client, request.outputs)
         except Problem as problem:
             client.answer(Reply(False, str(problem)))
 
-    def _give(self, client: Client, command: Command) -> None:
+    def _give(self, client: Client, command: Command, expires: float | None) -> None:
+        command = replace(command, reason=(command.reason or "").strip() or None)
+
         def feed(history: tuple[Coup, ...]) -> None:
-            if client.is_open:  # or else whoever asked has given up while the disk was slow
+            now = monotonic()
+            if expires is not None and now > expires:
+                client.answer(Reply(False, LATE, "late"))
+            elif client.is_open:  # or else whoever asked has given up while the disk was slow
                 ticket = next(self._tickets)
                 self._waiting[ticket] = client
-                self._feed(CommandInput.of(command, monotonic(), ticket, history))
+                self._feed(CommandInput.of(command, now, ticket, history))
 
         if needs_history(command):
             self._writer.read(

@@ -10,10 +10,12 @@ from msgspec import Struct
 from firmware_host.config import Config
 from firmware_host.controller.capture import Header
 from firmware_host.controller.status import Status
+from firmware_host.coup.table import Table
 from firmware_host.daemon.client import Connection, NotRunning
 from firmware_host.daemon.folder import InUse, own_folder
 from firmware_host.daemon.protocol import AskStatus, Listen
 from firmware_host.errors import Problem
+from firmware_host.games.limits import Limits
 from firmware_host.games.rules import Game
 from firmware_host.journal.reader import Reader
 
@@ -71,8 +73,16 @@ def require_closed(phase: str, what: str) -> None:
 
 
 def game_in_play(config: Config) -> Game:
-    """The journal decides it. The configuration does for a table whose journal is out of reach."""
+    return _saved_table(config).game
+
+
+def limits_in_force(config: Config) -> Limits:
+    return _saved_table(config).limits(config.limits)
+
+
+def _saved_table(config: Config) -> Table:
+    """The configuration decides for a table whose journal is out of reach."""
     with suppress(Problem), Reader(config.state_dir) as journal:
         if checkpoint := journal.checkpoint():
-            return checkpoint.table.game
-    return config.table.game
+            return checkpoint.table
+    return Table(phase="betting", game=config.table.game)

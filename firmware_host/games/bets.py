@@ -143,7 +143,7 @@ def _spread(name: str, figures: str, rules: Rules, pockets: int) -> list[Stake]:
     if amount * 100 % len(chips):
         raise BadInput(
             f"{amount} does not divide among the {len(chips)} chips of {name}. "
-            f"Give the whole bet's amount, such as {len(chips) * max(amount // len(chips), 1)}."
+            f"Give the whole bet's amount, such as {len(chips) * (amount // len(chips) or 1)}."
         )
     return [
         Stake(parse_bet(place, rules), amount * count / len(chips), call_bet=name)
