@@ -1,26 +1,24 @@
 """Every route. Their paths may never change."""
 
 import logging
-from pathlib import Path
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import FileResponse, Response
-from starlette.routing import Mount, Route
-from starlette.staticfiles import StaticFiles
+from starlette.responses import Response
+from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from firmware_host.config import Config
+from firmware_host.config.screens import ScreenSettings
 from firmware_host.errors import Problem
 from firmware_host.web.api import Api
+from firmware_host.web.appearance import appearance_routes, page_route
 from firmware_host.web.authentication import Authentication
 from firmware_host.web.bodies import error_response
 from firmware_host.web.broadcaster import Broadcaster
 from firmware_host.web.middleware import SecurityMiddleware
 from firmware_host.web.sessions import Sessions
-
-ASSETS = Path(__file__).with_name("assets")
 
 log = logging.getLogger(__name__)
 
@@ -29,9 +27,9 @@ def application(config: Config, broadcaster: Broadcaster) -> ASGIApp:
     authentication = Authentication(Sessions(config.state_dir))
     api = Api(config, broadcaster, authentication)
     routes = [
-        _page("/", "billboard.html"),
-        _page("/console", "console.html"),
-        Mount("/assets", StaticFiles(directory=ASSETS)),
+        page_route("/", "billboard.html"),
+        page_route("/console", "console.html"),
+        *appearance_routes(ScreenSettings),
         Route("/metrics", api.metrics),
         Route("/api/status", api.status),
         Route("/api/events", api.events),
@@ -46,13 +44,6 @@ def application(config: Config, broadcaster: Broadcaster) -> ASGIApp:
         routes=routes, exception_handlers={HTTPException: _on_http_error, Problem: _on_problem}
     )
     return SecurityMiddleware(app, (config.web.listen, *config.web.hosts))
-
-
-def _page(path: str, name: str) -> Route:
-    async def page(request: Request) -> Response:
-        return FileResponse(ASSETS / name)
-
-    return Route(path, page)
 
 
 async def _on_http_error(request: Request, error: Exception) -> Response:

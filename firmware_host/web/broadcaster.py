@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import suppress
 from threading import Thread
+from time import monotonic
 
 from firmware_host.web.subscriber import LOST, TIMEOUT, Events, Update
 
@@ -13,11 +14,17 @@ STALE_SECONDS = TIMEOUT + 0.5
 
 class Broadcaster:
     def __init__(self) -> None:
-        self.update = LOST
         self.screens = 0
+
+        self._update = LOST
         self._changed = asyncio.Event()
         self._closed = False
         self._expiry: asyncio.TimerHandle | None = None
+
+    @property
+    def update(self) -> Update:
+        """The timer is not enough: after this process was frozen, a request can come before it."""
+        return self._update if monotonic() - self._update.received < STALE_SECONDS else LOST
 
     async def follow(self, updates: Iterable[Update]) -> None:
         """Take updates on a thread of their own. This returns once the first is due."""
@@ -35,7 +42,7 @@ class Broadcaster:
         await self._changed.wait()
 
     def publish(self, update: Update) -> None:
-        self.update = update
+        self._update = update
         changed, self._changed = self._changed, asyncio.Event()
         changed.set()
         if self._expiry:

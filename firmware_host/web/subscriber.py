@@ -2,20 +2,21 @@
 
 import logging
 from collections.abc import Iterator
-from time import sleep
+from time import monotonic, sleep
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from firmware_host.config import Config
+from firmware_host.config.screens import ScreenSettings
 from firmware_host.controller.public import public_coup, public_status
 from firmware_host.controller.status import Status
-from firmware_host.coup.record import Coup
 from firmware_host.daemon.client import watch
 from firmware_host.errors import Problem
-from firmware_host.journal.reader import Reader
-from firmware_host.web.summary import COUNTED, Summary, summary_of
+from firmware_host.web.appearance import appearance_of
+from firmware_host.web.history import History
+from firmware_host.web.summary import Summary, summary_of
 
 TIMEOUT = 2.5
 """The daemon sends a status once a second. After this long, the last one cannot be relied on."""
@@ -38,6 +39,7 @@ class Update(Struct, frozen=True):
 
     public: Events
     staff: Events
+    received: float = field(default_factory=monotonic)
 
 
 def _event(name: str, value: object) -> bytes:
@@ -69,31 +71,28 @@ def updates(config: Config) -> Iterator[Update]:
 
 
 def _while_connected(config: Config) -> Iterator[Update]:
-    entries, public, staff = None, b"", b""
+    history, summarised, public, staff = History(config.state_dir), None, b"", b""
+    received = monotonic()
     for status in watch(config.state_dir, TIMEOUT):
-        if status.entries != entries:
-            entries = status.entries
-            summary = summary_of(_last_coups(config, status), status.rules, config.limits)
+        previous, received = received, monotonic()
+        if received - previous > TIMEOUT:
+            raise Problem("This process was held up, and what the table sent meanwhile is old.")
+        appearance = appearance_of(ScreenSettings())
+        if (inputs := (status.entries, status.rules, appearance)) != summarised:
+            summarised = inputs
+            summary = summary_of(history.coups(status), status.rules, config.limits, appearance)
             public, staff = _event("board", _public_summary(summary)), _event("board", summary)
         yield Update(
             status,
             Events(public, _event("status", public_status(status))),
             Events(staff, _event("status", status)),
+            received,
         )
 
 
-def _last_coups(config: Config, status: Status) -> list[Coup]:
-    if status.last is None:
-        return []
-    try:
-        with Reader(config.state_dir) as journal:
-            coups = journal.recent(COUNTED)
-    except Problem as problem:
-        log.warning("%s", problem)
-        coups = []
-    # The journal may have run ahead of this status.
-    return [*(coup for coup in coups if coup.coup < status.last.coup), status.last]
-
-
 def _public_summary(summary: Summary) -> Summary:
-    return replace(summary, recent=[public_coup(coup) for coup in summary.recent])
+    return replace(
+        summary,
+        recent=[public_coup(coup) for coup in summary.recent],
+        results=[public_coup(coup) for coup in summary.results],
+    )

@@ -10,20 +10,28 @@ from firmware_host.coup.record import Coup
 from firmware_host.games.bets import PayLine, pay_table
 from firmware_host.games.limits import Limits
 from firmware_host.games.roulette import RED
-from firmware_host.games.rules import Rules
+from firmware_host.games.rules import Game, Rules
+from firmware_host.web.appearance import Appearance
 from hardware.wheel.pockets import WHEELS, Pocket
 
 COUNTED = 200
-"""How many coups back the tallies go."""
+"""How many decided coups of the game in play the tallies cover."""
 
 LISTED = 24
+RESULTS = 14
 EXTREMES = 4
 
 
 class Summary(Struct, frozen=True, kw_only=True):
+    """It is sent as the `board` event."""
+
     version: str
+    appearance: Appearance
     recent: list[Coup]
     """The latest first, of any game, void ones too."""
+
+    results: list[Coup]
+    """The latest first, of those that are counted."""
 
     counted: int
     wins: dict[str, int]
@@ -37,10 +45,16 @@ class Summary(Struct, frozen=True, kw_only=True):
     currency: str
 
 
-def summary_of(coups: Sequence[Coup], rules: Rules, limits: Limits) -> Summary:
+def counts_for(game: Game, coup: Coup) -> bool:
+    return coup.status == "decided" and coup.game == game
+
+
+def summary_of(
+    coups: Sequence[Coup], rules: Rules, limits: Limits, appearance: Appearance
+) -> Summary:
     """`coups` are the last that were played, oldest first."""
     latest_first = list(reversed(coups))
-    counted = [it for it in latest_first if it.status == "decided" and it.game == rules.game]
+    counted = [it for it in latest_first if counts_for(rules.game, it)][:COUNTED]
     wins = Counter(square for coup in counted for square in coup.winners or ("apres",))
     wheel = WHEELS[rules.roulette.pockets] if rules.roulette else ()
 
@@ -49,6 +63,8 @@ def summary_of(coups: Sequence[Coup], rules: Rules, limits: Limits) -> Summary:
     ranked = sorted(filter(None, by_age), key=lambda pocket: -wins[pocket]) if counted else []
     return Summary(
         version=__version__,
+        appearance=appearance,
+        results=counted[:RESULTS],
         recent=latest_first[:LISTED],
         counted=len(counted),
         wins=dict(wins),

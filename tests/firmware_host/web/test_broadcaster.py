@@ -1,6 +1,9 @@
 import asyncio
+from math import inf
 
-from firmware_host.web.broadcaster import Broadcaster
+from msgspec.structs import replace
+
+from firmware_host.web.broadcaster import STALE_SECONDS, Broadcaster
 from firmware_host.web.subscriber import LOST, Events, Update
 
 
@@ -33,9 +36,18 @@ def test_a_slow_screen_gets_the_latest_and_no_backlog():
 def test_an_update_that_nothing_follows_is_withdrawn(monkeypatch):
     async def watch():
         broadcaster = Broadcaster()
-        broadcaster.publish(update(b"", b"a result"))
+        broadcaster.publish(replace(update(b"", b"a result"), received=inf))
         screen = broadcaster.stream(lambda update: update.public)
         assert [await anext(screen) for _ in range(3)] == [b"a result", *[LOST.public.status] * 2]
 
     monkeypatch.setattr("firmware_host.web.broadcaster.STALE_SECONDS", 0)
     asyncio.run(asyncio.wait_for(watch(), 30))
+
+
+def test_an_old_update_is_withheld_before_its_timer_has_fired():
+    async def watch():
+        broadcaster, fresh = Broadcaster(), update(b"", b"a result")
+        broadcaster.publish(replace(fresh, received=fresh.received - STALE_SECONDS))
+        assert await anext(broadcaster.stream(lambda it: it.public)) == LOST.public.status
+
+    asyncio.run(watch())

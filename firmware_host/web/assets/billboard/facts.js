@@ -1,8 +1,9 @@
 // Beside the cloth: how the last coups have fallen, and what the table pays.
 
 import { html } from "../shared/dom.js";
+import { amount } from "../shared/language.js";
 import { pocketChip } from "../shared/pockets.js";
-import { amount, capital } from "../shared/words.js";
+import { capital } from "../shared/words.js";
 
 const KINDS = { "carre": "Carré", "top-line": "Top line", "chance": "Chance" };
 const RIVALS = {

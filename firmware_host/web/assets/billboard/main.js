@@ -33,7 +33,7 @@ follow("/api/events", (status, summary) => {
     redraw(byId("stage"), deal, result ?? status.cards, inFlight);
     redraw(byId("cloth"), cardCloth, lit, prison);
   }
-  redraw(byId("results"), results, summary.recent, game, summary.red, result?.coup);
+  redraw(byId("results"), results, summary.results, game, summary.red, result?.coup);
   redraw(byId("facts"), facts, summary, game);
   redraw(byId("call"), call, status.call || "Table fermée", caption(status, result));
 });

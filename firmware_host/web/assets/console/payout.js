@@ -1,7 +1,7 @@
 // The payout check. The server does the arithmetic, exactly as for `tapis pay`.
 
 import { fill, html } from "../shared/dom.js";
-import { amount } from "../shared/words.js";
+import { amount } from "../shared/language.js";
 import { openDialog } from "./dialog.js";
 import { note, textField } from "./fields.js";
 import { request } from "./server.js";

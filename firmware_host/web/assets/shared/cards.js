@@ -1,7 +1,8 @@
 // Playing cards, and the two rows in which they are dealt.
 
 import { html, svg } from "./dom.js";
-import { capital } from "./words.js";
+import { spoken, t } from "./language.js";
+import { capital, squareName } from "./words.js";
 
 const RANKS = [..."A23456789TJQK"];
 const SUITS = {
@@ -34,13 +35,18 @@ export function total(row) {
 
 /** A card such as "QH". One that could not be read is null. */
 export function card(name) {
-  if (name === null) return html("span", { "class": "card unread", "aria-label": "unread" }, "?");
+  if (name === null)
+    return html("span", { "class": "card unread", "aria-label": t("card.unread") }, "?");
   const [rank, { name: suit, outline }] = [name[0].replace("T", "10"), SUITS[name[1]]];
   const pip = (kind) =>
     svg("svg", { class: kind, viewBox: "0 0 20 20" }, svg("path", { d: outline }));
   return html(
     "span",
-    { "class": `card ${suit}`, "role": "img", "aria-label": `${rank} of ${suit}` },
+    {
+      "class": `card ${suit}`,
+      "role": "img",
+      "aria-label": t("card.name", { rank, suit: t(`suit.${suit}`) }),
+    },
     html("b", {}, rank),
     pip("index"),
     pip("pip"),
@@ -61,9 +67,9 @@ export function row(name, points, cards, wins = false) {
     html(
       "div",
       { class: `score ${name}` },
-      html("span", { class: "name" }, capital(name)),
+      html("span", { class: "name" }, capital(squareName(name))),
       html("span", { class: "total" }, points),
-      wins && html("span", { class: "verdict", lang: "fr" }, "gagne"),
+      wins && html("span", { class: "verdict" }, spoken("row.wins")),
     ),
     html(
       "div",

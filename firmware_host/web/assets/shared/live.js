@@ -1,5 +1,6 @@
 // Follows an event stream, notices when it stops, and takes it up again.
 
+import { isCurrent } from "./appearance.js";
 import { byId } from "./dom.js";
 
 const TIMEOUT_MS = 4000; // the server sends an event at least every three seconds, even with no table
@@ -21,7 +22,8 @@ export function follow(path, draw, onBreak = () => {}) {
   }
 
   function takeSummary(latest) {
-    if (summary && summary.version !== latest.version) location.reload(); // Tapis has been upgraded
+    const upgraded = summary && summary.version !== latest.version;
+    if (upgraded || !isCurrent(latest.appearance)) location.reload();
     summary = latest;
   }
 

@@ -1,4 +1,8 @@
-// The table's names, as people read them.
+// The table's names and calls, as people read them.
+
+import { callLanguage, spoken, t } from "./language.js";
+
+const CARDS_PASS = "Les cartes passent";
 
 export const GAMES = {
   "roulette": "Roulette",
@@ -8,15 +12,44 @@ export const GAMES = {
 
 export const capital = (word) => word[0].toUpperCase() + word.slice(1);
 
-/** An amount comes as a string, and stays one, since a float could not hold it exactly. */
-export function amount(figures) {
-  const [whole, fraction] = figures.split(".");
-  const grouped = whole.replace(/\B(?=(\d{3})+$)/g, "\u202f");
-  return fraction ? `${grouped}.${fraction.padEnd(2, "0")}` : grouped;
+/** A winning square by the name of its lamp: "17", "rouge" or "dozen-2". */
+export function squareName(lamp) {
+  if (/^\d+$/.test(lamp)) return lamp;
+  return /\d$/.test(lamp) ? t(`square.${lamp}`) : spoken(`chance.${lamp}`);
 }
 
 /** "rouge, noir (level 2)", or "" if the prison is empty. */
 export function prisoners(prison) {
-  const named = ([chance, level]) => (level > 1 ? `${chance} (level ${level})` : chance);
+  const named = ([chance, level]) =>
+    level > 1 ? t("prison.level", { chance: squareName(chance), level }) : squareName(chance);
   return Object.entries(prison).map(named).join(", ");
+}
+
+/** Whether the shoe ran out in this coup. */
+export const cardsPassed = (coup) => coup.status === "void" && coup.call === CARDS_PASS;
+
+/** How a closed or proposed coup is announced. */
+export function callOfCoup(coup) {
+  if (callLanguage === "fr") return coup.call;
+  if (coup.status === "void") return spoken(cardsPassed(coup) ? "call.cards-pass" : "call.void");
+  const [first, ...others] = coup.winners;
+  if (!first) return spoken("call.tie");
+  if (!coup.number) {
+    return spoken("call.cards", { row: capital(squareName(first)), chance: squareName(others[0]) });
+  }
+  if (others.length === 0) return spoken(first === "00" ? "call.double-zero" : "call.zero");
+  const [colour, parity, half] = others.map(squareName);
+  return spoken("call.number", { number: first, colour, parity, half });
+}
+
+/** What the croupier says now. */
+export function callOf({ phase, call, last, cards }) {
+  if (phase === "closed") return spoken("call.closed");
+  if (callLanguage === "fr") return call;
+  if (phase === "result") return callOfCoup(last);
+  if (phase === "dealing" && cards) {
+    const totals = { noir: cards.noir_total, rouge: cards.rouge_total };
+    return spoken(totals.rouge ? "call.both-rows" : "call.first-row", totals);
+  }
+  return spoken(["betting", "spinning"].includes(phase) ? `call.${phase}` : "call.no-more-bets");
 }
