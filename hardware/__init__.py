@@ -1,1 +1,1 @@
-"""What is wired to the Pi. It knows nothing of coups or bets, and every name is internal."""
+"""What is wired to the Pi. It knows nothing of coups or bets, and only `api` is public."""

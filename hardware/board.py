@@ -1,8 +1,9 @@
 """All that a driver asks of the Pi. The bench stands in for it, frame by frame."""
 
 from collections.abc import Callable
-from typing import Protocol
+from typing import NoReturn, Protocol
 
+from hardware.errors import DeviceError
 from hardware.settings import InputPin
 
 Transfer = Callable[[bytes], bytes]
@@ -32,3 +33,17 @@ class Board(Protocol):
 
     def close(self) -> None:
         """Release every pin."""
+
+
+class NoBoard:
+    """For a table that claims no pin, and so may run on any computer."""
+
+    label = ""
+
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
+        raise DeviceError("The driver uses a pin or SPI that it does not claim. Tell its author.")
+
+    spi = output = watch = _refuse
+
+    def close(self) -> None:
+        pass

@@ -24,6 +24,10 @@ class Bookmark(Struct, frozen=True):
     """Whatever else a decoder must keep, as JSON. One that counts no spins gives `counter` as 0."""
 
 
+class NoMemory(Struct, frozen=True):
+    pass
+
+
 class Decoder(Generic[Memory]):
     """A decoder overrides what its device needs. Times are monotonic seconds.
 
@@ -31,7 +35,7 @@ class Decoder(Generic[Memory]):
     holds no infinity): that lets a recording begin in mid-spin.
     """
 
-    memory: Memory
+    memory: Memory = NoMemory()  # type: ignore[assignment]
 
     def feed(self, data: bytes, now: float) -> list[Reading]:
         """Take one read's worth of bytes, which may end anywhere."""
@@ -63,6 +67,10 @@ class Decoder(Generic[Memory]):
     def gauges(self) -> dict[str, float]:
         """Counts and measurements for diagnostics. `errors` counts what could not be read."""
         return {}
+
+    def corrected(self, sensed: Pocket, actual: Pocket, now: float) -> list[Reading]:
+        """Learn that a person has put another number in place of the one that was read."""
+        return []
 
     def bookmark(self) -> Bookmark | None:
         return None

@@ -1,60 +1,22 @@
-"""A serial port in a loop that must never block. It reopens itself when it is lost."""
+"""A driver's connection, in a loop that must never block. It is reopened when it is lost."""
 
-import errno
-import os
-import termios
+import socket
 from collections.abc import Callable
-from contextlib import suppress
-from functools import partial
-from pathlib import Path
+from contextlib import closing, suppress
+from select import select
 from selectors import EVENT_READ, BaseSelector
+from threading import Thread
+from time import monotonic
 
-import serial
+from hardware.driver import Connection, InputDriver
+from hardware.errors import explain_failure
 
-from hardware.errors import DeviceError
-from hardware.relay import Relay
-from hardware.settings import SerialSettings
+READ_SIZE = 4096
+CHECK_SECONDS = 0.5
+OPEN_SECONDS = 6.0
+"""Longer than pyserial waits for a device server."""
 
-_READ_SIZE = 4096
-_BUSY = 'is in use by another program. Stop that program ("fuser" names it).'
-_MISSING = 'is not there. Plug it in, or look for its name with "ls /dev/serial/by-id".'
-_FORBIDDEN = 'may not be opened by this user. Run "sudo adduser $USER dialout" and log in again.'
-_REASONS: dict[int | None, str] = {
-    errno.ENOENT: _MISSING,
-    errno.ENODEV: _MISSING,
-    errno.ENXIO: _MISSING,
-    errno.EACCES: _FORBIDDEN,
-    errno.EPERM: _FORBIDDEN,
-    errno.EBUSY: _BUSY,
-    errno.EAGAIN: _BUSY,
-}
-
-
-def open_serial(settings: SerialSettings) -> serial.Serial:
-    """Open a device or a URL, which can take seconds. Reads do not wait until `timeout` is set."""
-    try:
-        port = serial.serial_for_url(settings.port, settings.baud, timeout=0, exclusive=True)
-    except Exception as error:  # by the URL: OSError, termios.error, ValueError, TypeError...
-        raise DeviceError(f"{settings.port} {_why_not(settings, error)}") from error
-    # An FTDI adapter would sit on bytes for 16 ms. Other ports refuse, or lack the method.
-    with suppress(ValueError, AttributeError, NotImplementedError):
-        port.set_low_latency_mode(True)
-    return port
-
-
-def _why_not(settings: SerialSettings, error: Exception) -> str:
-    cause = error.__context__ or error
-    detail = getattr(cause, "strerror", None) or cause
-    if _is_url(settings):
-        return f"cannot be reached ({detail}). Check the address, and the device server."
-    if isinstance(cause, termios.error):
-        return 'is not a serial port. Look for its name with "ls /dev/serial/by-id".'
-    other = f'cannot be opened ({detail}). Check "port" and "baud".'
-    return _REASONS.get(getattr(error, "errno", None), other)
-
-
-def _is_url(settings: SerialSettings) -> bool:
-    return "://" in settings.port
+_OPENED = b"+"
 
 
 class Port:
@@ -63,97 +25,117 @@ class Port:
     Everything is called on the loop's thread. The loop calls the `data` of each ready key.
     """
 
-    _selector: BaseSelector
-
     def __init__(
         self,
-        settings: SerialSettings,
+        driver: InputDriver,
+        selector: BaseSelector,
         on_bytes: Callable[[bytes], None],
         on_link: Callable[[str | None], None],
     ) -> None:
-        self._settings = settings
-        self._on_bytes = on_bytes
-        self._on_link = on_link
-        self._line: serial.Serial | Relay | None = None
-        self._said: str | None = ""
+        self._driver, self._selector = driver, selector
+        self._on_bytes, self._on_link = on_bytes, on_link
+        self._reported: str | None = ""
+        self._open()
 
     @property
     def tried(self) -> bool:
-        """Whether `on_link` has been called yet. For a URL, that is some time after `attach`."""
-        return self._said != ""
-
-    def attach(self, selector: BaseSelector) -> None:
-        """Join the loop, and make a first attempt to open."""
-        self._selector = selector
-        self.check()
+        """Whether `on_link` has been called yet."""
+        return self._reported != ""
 
     def check(self) -> None:
-        """Open the port if it is shut, and notice if it has gone. Call about twice a second."""
-        if self._line is None:
+        """Open it again if it is shut. Call about twice a second."""
+        if not self._attached and not self._relay.is_alive():
             self._open()
-        elif not isinstance(self._line, Relay) and not self._still_there(self._line):
-            self._lose()
+        elif not self.tried and monotonic() > self._began + OPEN_SECONDS:
+            self._report(f"{self._driver.address()} is slow to open. Unplug it, and plug it in.")
 
     def write(self, data: bytes) -> None:
         """Send a few bytes. They are dropped if the port cannot take them now."""
-        if self._line is not None and self._said is None:
-            # Reading will find any fault, so `on_link` is never called from inside a write.
-            with suppress(OSError):
-                os.write(self._line.fileno(), data)
+        if self._reported is None:
+            with suppress(OSError):  # reading will find any fault
+                self._relay.near.send(data)
 
     def close(self) -> None:
-        line, self._line = self._line, None
-        if line is None:
-            return
-        self._selector.unregister(line.fileno())
-        if not isinstance(line, Relay):
-            with suppress(OSError, termios.error):
-                line.reset_output_buffer()  # or closing waits for it to drain
-        with suppress(OSError):
-            line.close()
+        """For good. It waits a moment for the device to be free for others."""
+        self._detach()
+        if self._reported is None:
+            self._relay.join(1)
 
     def _open(self) -> None:
-        connect = partial(open_serial, self._settings)
-        try:
-            line = Relay(connect) if _is_url(self._settings) else connect()
-        except DeviceError as problem:
-            self._say(str(problem))
-            return
-        self._line = line
-        self._selector.register(line.fileno(), EVENT_READ, lambda: self._read(line))
-        if not isinstance(line, Relay):
-            self._say(None)
+        self._relay, self._began, self._attached = _Relay(self._driver), monotonic(), True
+        self._selector.register(self._relay.near, EVENT_READ, self._read)
+        self._relay.start()
 
-    def _read(self, line: serial.Serial | Relay) -> None:
-        if line is not self._line:
+    def _detach(self) -> None:
+        if self._attached:
+            self._attached = False
+            self._selector.unregister(self._relay.near)
+            self._relay.near.close()
+
+    def _read(self) -> None:
+        if not self._attached:
             return  # it was closed earlier in this turn of the loop
-        try:
-            data = os.read(line.fileno(), _READ_SIZE)
-        except BlockingIOError:
-            return
-        except OSError:
-            data = b""
+        data = b""
+        with suppress(ConnectionError):
+            data = self._relay.near.recv(READ_SIZE)
         if not data:
-            self._lose(line.refusal if isinstance(line, Relay) else None)
+            self._detach()
+            self._report(self._relay.failure)
             return
-        if self._said is not None:
-            data = data.removeprefix(Relay.GREETING)
-            self._say(None)
+        if self._reported is not None:
+            data = data.removeprefix(_OPENED)
+            self._report(None)
         if data:
             self._on_bytes(data)
 
-    def _still_there(self, line: serial.Serial) -> bool:
-        """An adapter can be pulled out, or its name given to another, with no error at all."""
-        try:
-            return os.path.samestat(Path(self._settings.port).stat(), os.fstat(line.fileno()))
-        except OSError:
-            return False
-
-    def _lose(self, reason: str | None = None) -> None:
-        self.close()
-        self._say(reason or f"{self._settings.port} was lost. Check its cable and its power.")
-
-    def _say(self, reason: str | None) -> None:
-        if reason != self._said:
-            self._said = reason
+    def _report(self, reason: str | None) -> None:
+        if reason != self._reported:
+            self._reported = reason
             self._on_link(reason)
+
+
+class _Relay(Thread):
+    """Serves one connection through a pair of sockets, which is its bounded queue.
+
+    `near` reads `_OPENED`, then the device's bytes, then the end of the file. Closing it ends this.
+    """
+
+    def __init__(self, driver: InputDriver) -> None:
+        super().__init__(name="port", daemon=True)
+        self._driver = driver
+        self.failure = f"{driver.address()} was lost. Check its cable and its power."
+        self.near, self._far = socket.socketpair()
+        self.near.setblocking(False)
+
+    def run(self) -> None:
+        with self._far:
+            try:
+                connection = self._driver.connect()
+            except Exception as error:
+                self.failure = explain_failure(self._driver.driver, error)
+                return
+            # The socket is closed first, since closing a device can sleep.
+            with suppress(Exception), closing(connection), self._far:
+                try:
+                    self._carry(connection)
+                except OSError:
+                    pass  # which is how a lost device shows
+                except Exception as error:
+                    self.failure = explain_failure(self._driver.driver, error)
+
+    def _carry(self, connection: Connection) -> None:
+        far, device = self._far.fileno(), connection.fileno()
+        sources, wait = ([far], 0.0) if device is None else ([far, device], CHECK_SECONDS)
+        self._far.sendall(_OPENED)
+        checked = monotonic()
+        while True:
+            ready, _, _ = select(sources, [], [], wait)
+            if far in ready:
+                if not (request := self._far.recv(READ_SIZE)):
+                    return
+                connection.write(request)
+            if (device is None or device in ready) and (data := connection.read()):
+                self._far.sendall(data)
+            if monotonic() - checked >= CHECK_SECONDS:
+                checked = monotonic()
+                connection.check()

@@ -1,5 +1,7 @@
 """What the settings of all devices have in common."""
 
+from collections.abc import Iterable
+from difflib import get_close_matches
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -25,8 +27,7 @@ class InputPin(DeviceSettings, frozen=True, kw_only=True):
         return bool(level) == (self.active == "high")
 
 
-class SerialSettings(DeviceSettings, frozen=True, kw_only=True):
-    """A device on a serial line, at 8N1 with no flow control."""
-
-    port: Annotated[str, Meta(min_length=1)]
-    baud: Annotated[int, Meta(ge=300, le=1_000_000)] = 9600
+def nearest(name: str, known: Iterable[str]) -> str:
+    """A suggestion for a typo, or nothing if no name is near."""
+    matches = get_close_matches(name.lower(), list(known), n=1)
+    return f'Did you mean "{matches[0]}"?' if matches else ""

@@ -2,14 +2,14 @@
 
 from abc import ABC, abstractmethod
 from bisect import insort
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from math import inf
 from random import Random
-from typing import Literal
+from typing import Any, Literal
 
 from firmware_host.errors import BadInput
-from hardware.shoe.barcode import BarcodeSettings
-from hardware.shoe.drivers import AnyShoe
+from hardware.driver import ShoeDriver
+from sim.counterparts import counterpart
 from sim.rules import is_complete
 
 Misread = Literal["repeated", "double", "missed", "unread"]
@@ -114,9 +114,12 @@ class BeeTek(Reader):
                 self._send(f"[Manual Burn Cards]<Card:{card}>\r\n", now + delay)
 
 
-def reader_for(settings: AnyShoe) -> Reader:
+READERS: dict[str, Callable[[Any], Reader]] = {
+    "barcode": lambda settings: Scanner(settings.codes, settings.repeat_ms / 1000),
+    "beetek": lambda _: BeeTek(),
+}
+
+
+def reader_for(settings: ShoeDriver) -> Reader:
     """The reader that a loaded configuration describes."""
-    if not isinstance(settings, BarcodeSettings):
-        return BeeTek()
-    codes = settings.codes if isinstance(settings.codes, dict) else None
-    return Scanner(codes, settings.repeat_ms / 1000)
+    return counterpart(READERS, settings)(settings)

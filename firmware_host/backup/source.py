@@ -5,12 +5,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import msgspec
 from msgspec import Struct
 
 from firmware_host.backup.format import CONFIG, read_settings, unpack, unpacked_from
 from firmware_host.config import Config
-from firmware_host.config.mistakes import explain
+from firmware_host.config.mistakes import convert
 from firmware_host.errors import BadInput
 
 _OF_THE_BOOKS = ("table", "roulette", "cards", "limits")
@@ -25,7 +24,7 @@ class Source(Struct, frozen=True):
 
 
 def table_source(config: Config) -> Source:
-    return Source(config, config.wheel.serial if config.wheel else "")
+    return Source(config, config.wheel_serial)
 
 
 @contextmanager
@@ -36,11 +35,10 @@ def backup_source(archive: Path) -> Iterator[Source]:
         kept = {name: settings[name] for name in _OF_THE_BOOKS if name in settings}
         kept["table"] |= {"state_dir": folder}
         try:
-            config = msgspec.convert(kept, Config)
-        except msgspec.ValidationError as error:
+            config = convert(kept, Config)
+        except BadInput as error:
             raise BadInput(
-                f"{archive}, {CONFIG}: {explain(error, kept, Config)} "
-                "If a newer Tapis made it, upgrade this one."
+                f"{archive}, {CONFIG}: {error} If a newer Tapis made it, upgrade this one."
             ) from None
         unpack(archive, config.state_dir)
         with unpacked_from(archive, config.state_dir):

@@ -16,7 +16,7 @@ from firmware_host.config import Config, load_config
 from firmware_host.diagnostics import lighting
 from firmware_host.diagnostics.access import access_table, require_closed
 from firmware_host.errors import BadInput, Problem
-from hardware.lamps.drivers import AnyLamps
+from hardware.lamps.driver import LampDriver
 
 KEYBOARD = 0
 REFRESH_SECONDS = 0.25
@@ -82,7 +82,7 @@ def _load(path: Path, *, leniently: bool) -> Config:
         raise
 
 
-def _steps(config: Config, board: AnyLamps, words: Sequence[str]) -> Iterator[Step]:
+def _steps(config: Config, board: LampDriver, words: Sequence[str]) -> Iterator[Step]:
     def named(outputs: list[int]) -> str:
         wiring = board.wiring()
         return "\n".join(f"output {it:<4}{board.where(it):<16}{wiring[it]}" for it in outputs)

@@ -10,8 +10,9 @@ from firmware_host.cli.options import config_path, json_flag, print_json, printa
 from firmware_host.config import load_config
 from firmware_host.diagnostics.access import access_table
 from firmware_host.diagnostics.adapters import RULES_FILE, Adapter, survey_adapters
-from firmware_host.diagnostics.traffic import DEVICES, WORDS
+from firmware_host.diagnostics.traffic import WORDS, title
 from firmware_host.errors import BadInput
+from hardware.driver import InputDriver
 
 _HINTS = {
     "silent": "A shoe is silent until a card is drawn: draw one while this listens.",
@@ -46,19 +47,19 @@ def ports(named: tuple[str, ...], seconds: float, config_path: Path, as_json: bo
     with access_table(config.state_dir) if config else nullcontext() as running:
         adapters = survey_adapters(config, running, named, seconds)
 
-    for adapter in adapters:
-        print_json(adapter) if as_json else _describe(adapter)
+    for adapter, sender in adapters:
+        print_json(adapter) if as_json else _describe(adapter, sender)
     if not adapters:
         click.echo('No serial port was found. Plug in the adapter, and look in "dmesg".', err=True)
         raise SystemExit(1)
-    if not as_json and any(adapter.udev_rule for adapter in adapters):
+    if not as_json and any(adapter.udev_rule for adapter, _ in adapters):
         click.echo(
             f"Put the rules in {RULES_FILE}, and then run:\n"
             "  sudo udevadm control --reload && sudo udevadm trigger --subsystem-match=tty"
         )
 
 
-def _describe(adapter: Adapter) -> None:
+def _describe(adapter: Adapter, sender: InputDriver | None) -> None:
     about = (
         adapter.description,
         adapter.serial and f"serial {adapter.serial}",
@@ -69,8 +70,9 @@ def _describe(adapter: Adapter) -> None:
         click.echo(f"  {printable(adapter.problem)}")
     elif adapter.heard:
         sample = f": {adapter.sample}" if adapter.sample else ""
-        click.echo(f"  Heard {WORDS[adapter.heard]} at {adapter.baud} baud{sample}.")
-        if adapter.heard not in DEVICES:
+        what = title(sender) if sender else WORDS[adapter.heard]
+        click.echo(f"  Heard {what} at {adapter.baud} baud{sample}.")
+        if not sender:
             click.echo(f"  {_HINTS[adapter.heard]}")
     if adapter.settings:
         click.echo("  Settings:\n" + indent(adapter.settings.rstrip(), "    "))

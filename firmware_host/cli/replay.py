@@ -1,7 +1,7 @@
 """`tapis replay`."""
 
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import chain
 from pathlib import Path
 from typing import IO
@@ -13,12 +13,14 @@ from firmware_host.cli.history import print_coups
 from firmware_host.cli.options import config_path, json_flag, printable
 from firmware_host.cli.progress import progress
 from firmware_host.config import load_config
+from firmware_host.config.drivers import import_drivers
 from firmware_host.controller.capture import LARGEST_CAPTURE, Header, read_capture
 from firmware_host.controller.replay import Replay
 from firmware_host.diagnostics.bundle.comparison import compare
 from firmware_host.diagnostics.bundle.format import SIGNATURE, open_bundle
 from firmware_host.errors import BadInput
 from firmware_host.journal.scratch import ScratchCoups
+from firmware_host.toml_file import read_toml
 
 
 @click.command()
@@ -32,6 +34,9 @@ def replay(capture: Path, config_path: Path, as_json: bool) -> None:
     as configured. A bundle is compared with the journal in it, and a difference exits 1. No
     hardware and no journal is touched.
     """
+    # The only outside drivers that a recording may use. Most need no configuration at all.
+    with suppress(OSError, BadInput):
+        import_drivers(read_toml(config_path))
     with capture.open("rb") as file:
         if file.peek().startswith(SIGNATURE):
             _replay_bundle(capture, as_json=as_json)

@@ -41,10 +41,7 @@ def check(config_path: Path) -> None:
     """Check the configuration, touching no hardware."""
     config = load_config(config_path)
     click.echo(f"{config_path} is good: {config.table.name}, {config.table.game}.")
-    for name, part in {"wheel": config.wheel, "shoe": config.shoe, "lamps": config.lamps}.items():
-        if part:
-            port = f" on {part.port}" if hasattr(part, "port") else ""
-            outputs = f", {len(part.wiring())} outputs" if hasattr(part, "wiring") else ""
-            click.echo(f"  {name}: {part.__struct_config__.tag}{port}{outputs}")
+    for driver in config.drivers():
+        click.echo(f"  {driver.role}: {driver.summary()}")
     if config.buttons:
         click.echo(f"  buttons: {', '.join(config.buttons)}")

@@ -9,11 +9,14 @@ import msgspec
 from msgspec.structs import replace
 
 from firmware_host.config.codes import read_codes
-from firmware_host.config.mistakes import explain, nearest
+from firmware_host.config.drivers import blaming, import_drivers
+from firmware_host.config.mistakes import convert, nearest
 from firmware_host.config.schema import Config, device_for
 from firmware_host.errors import BadInput
 from firmware_host.games.lamps import ALL_LAMPS, lamps_of
 from firmware_host.toml_file import read_toml
+from hardware.faults import Advice
+from hardware.settings import Pin
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
@@ -21,8 +24,10 @@ Section = TypeVar("Section", bound=msgspec.Struct)
 
 
 def load_config(path: Path) -> Config:
+    """For the user's own file only, since it imports any outside driver that the file names."""
     try:
-        return parse_config(read_toml(path), path.absolute().parent)
+        import_drivers(settings := read_toml(path))
+        return parse_config(settings, path.absolute().parent)
     except FileNotFoundError:
         why = 'there is no such file. Name yours with -c, or write one with "tapis init".'
     except OSError as error:
@@ -34,22 +39,16 @@ def load_config(path: Path) -> Config:
 
 def parse_config(settings: dict[str, Any], folder: Path) -> Config:
     """Check settings that are laid out as in the file. Relative paths start at `folder`."""
-    config = _convert(settings)
+    config = convert(settings, Config, home=Config)
     _check_plain("[table] name", config.table.name)
-    _check_plain("[wheel] serial", config.wheel.serial if config.wheel else None)
+    _check_plain("[wheel] serial", config.wheel_serial)
     _check_device(config)
     # Converted again, so that each driver checks the lists that have been filled in.
-    config = _convert(msgspec.to_builtins(_anchor(_fill_outputs(config), folder)))
+    config = convert(msgspec.to_builtins(_anchor(_fill_outputs(config), folder)), Config)
+    _check_drivers(config)
     _check_ports(config)
     _check_pins(config)
     return config
-
-
-def _convert(settings: dict[str, Any]) -> Config:
-    try:
-        return msgspec.convert(settings, Config)
-    except msgspec.ValidationError as error:
-        raise BadInput(explain(error, settings, Config)) from None
 
 
 def _check_plain(setting: str, text: str | None) -> None:
@@ -81,10 +80,8 @@ def _fill_outputs(config: Config) -> Config:
                 "List the lamps in wiring order."
             )
         outputs = lamps_of(config.table.game, config.roulette.pockets)
-        try:
+        with blaming("lamps", lamps.driver):
             return replace(config, lamps=replace(lamps, outputs=outputs))
-        except ValueError as error:
-            raise BadInput(f"[lamps] {str(error).rstrip('.')}.") from None
     for name in lamps.outputs:
         if name and name not in ALL_LAMPS:
             hint = nearest(name, ALL_LAMPS) or "The lamps are listed in docs/lamps.md."
@@ -93,17 +90,14 @@ def _fill_outputs(config: Config) -> Config:
 
 
 def _anchor(config: Config, folder: Path) -> Config:
-    shoe = config.shoe
-    if shoe and isinstance(codes := getattr(shoe, "codes", None), str):
-        shoe = replace(shoe, codes=read_codes(folder / codes))
-    return replace(
-        config,
-        table=_anchor_paths(config.table, folder),
-        wheel=config.wheel and _anchor_paths(config.wheel, folder),
-        shoe=shoe and _anchor_paths(shoe, folder),
-        web=_anchor_paths(config.web, folder),
-        mqtt=config.mqtt and _anchor_paths(config.mqtt, folder),
-    )
+    sections = {name: getattr(config, name) for name in ("table", "web", "mqtt")}
+    anchored_sections = {name: it and _anchor_paths(it, folder) for name, it in sections.items()}
+    for driver in config.drivers():
+        with blaming(driver.role, driver.driver):
+            if isinstance(codes := getattr(driver, "codes", None), str):
+                driver = replace(driver, codes=read_codes(folder / codes))
+            anchored_sections[driver.role] = _anchor_paths(driver, folder)
+    return replace(config, **anchored_sections)
 
 
 def anchored(path: str, folder: Path) -> Path:
@@ -115,16 +109,28 @@ def _anchor_paths(section: Section, folder: Path) -> Section:
         name: str(anchored(value, folder))
         for name, value in msgspec.structs.asdict(section).items()
         if isinstance(value, str)
-        and (name.endswith(("_dir", "_file")) or (name == "port" and "://" not in value))
+        and (
+            name.endswith(("_dir", "_file")) or (name in ("port", "device") and "://" not in value)
+        )
     }
     for name, path in paths.items():
         _check_plain(name, path)
     return replace(section, **paths)
 
 
+def _check_drivers(config: Config) -> None:
+    """Each is asked now for all that it declares, so that none fails on that later."""
+    for driver in config.drivers():
+        with blaming(driver.role, driver.driver):
+            driver.validate()
+            msgspec.convert(dict(driver.advice), dict[str, Advice])
+            msgspec.convert(driver.claims(), list[tuple[str, Pin]])
+            driver.summary()
+
+
 def _check_ports(config: Config) -> None:
     """Only a real port can be fought over: a configuration for replay may give both a dummy."""
-    ports = [device.port for device in config.serial_devices().values()]
+    ports = [str(driver.address()) for driver in config.connected_devices().values()]
     if len(set(ports)) < len(ports) and ports[0] != os.devnull and os.access(ports[0], os.F_OK):
         raise BadInput(
             f'[wheel] and [shoe] both have port "{ports[0]}". "tapis ports" tells which is which.'

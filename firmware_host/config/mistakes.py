@@ -1,13 +1,20 @@
-"""Turns msgspec's verdict on a TOML file into a sentence that says what to change."""
+"""Converts TOML with msgspec, and turns a refusal into a sentence that says what to change."""
 
 import json
-import re
-from collections.abc import Iterable
-from difflib import get_close_matches
-from typing import Any
+from collections.abc import Iterable, Mapping
+from types import UnionType
+from typing import Annotated, Any, TypeVar, Union, get_args, get_origin
 
 import msgspec
 from msgspec import inspect
+
+from firmware_host.errors import BadInput
+from hardware.settings import nearest
+
+__all__ = ["check_names", "convert", "nearest"]
+
+Shape = TypeVar("Shape")
+Path = tuple[str, ...]
 
 _KINDS = {
     inspect.BoolType: "true or false",
@@ -22,147 +29,98 @@ _KINDS = {
 }
 
 
-def nearest(name: str, known: Iterable[str]) -> str:
-    """A suggestion for a typo, or nothing if no name is near."""
-    matches = get_close_matches(name.lower(), list(known), n=1)
-    return f'Did you mean "{matches[0]}"?' if matches else ""
+def convert(value: Any, shape: type[Shape], path: Path = (), home: type | None = None) -> Shape:
+    """`path` leads to the value, in a file whose tables are the fields of `home`."""
+    try:
+        return msgspec.convert(value, shape)
+    except msgspec.ValidationError as error:
+        complaint = str(error).rstrip(".")
+    # Each part is converted in turn, so that the smallest that is refused gets the blame.
+    for choice in _choices(shape):
+        kind, parts = inspect.type_info(choice), get_args(choice)
+        if isinstance(value, dict) and isinstance(kind, inspect.StructType):
+            _convert_fields(value, kind, path, home)
+            raise BadInput(f"{_place(path)}: {complaint}.")  # by the table's own __post_init__
+        if isinstance(value, dict) and isinstance(kind, inspect.DictType):
+            check_names(value, _words(parts[0]) or value, path, home)
+            for key, item in value.items():
+                convert(item, parts[1], (*path, key), home)
+        if isinstance(value, list | tuple) and isinstance(kind, inspect.CollectionType):
+            for position, item in enumerate(value, start=1):
+                convert(item, parts[0], (*path, f"(item {position})"), home)
+    hint = nearest(value, _words(shape)) if isinstance(value, str) else ""
+    shown = json.dumps(value, default=str, ensure_ascii=False)[:60]
+    wanted = _describe(inspect.type_info(shape)) or f"another value ({complaint})"
+    raise BadInput(f"{_place(path)} is {shown}, but must be {wanted}. {hint}".strip())
 
 
-def explain(error: msgspec.ValidationError, settings: dict[str, Any], schema: type) -> str:
-    """msgspec says that something is wrong, and this looks for the setting to blame."""
-    tables = inspect.type_info(schema)
-    blamed = _blame(settings, tables, ())
-    return _misplaced(blamed, tables) if blamed else _reword(str(error))
+def check_names(
+    names: Iterable[str], known: Iterable[str], path: Path, home: type | None = None
+) -> None:
+    known = list(dict.fromkeys(known))
+    for name in names:
+        if name not in known:
+            hint = _misplaced(name, home) or nearest(name, known)
+            hint = hint or f"It takes {', '.join(known) or 'no others'}."
+            raise BadInput(
+                f'{_place(path)} has no {"setting" if path else "table"} "{name}". {hint}'
+            )
 
 
-def _misplaced(blamed: str, tables: inspect.Type) -> str:
+def _convert_fields(
+    value: Mapping[str, Any], table: inspect.StructType, path: Path, home: type | None
+) -> None:
+    fields = {field.encode_name: field for field in msgspec.structs.fields(table.cls)}
+    check_names((name for name in value if name != table.tag_field), fields, path, home)
+    for name, field in fields.items():
+        if name in value:
+            convert(value[name], field.type, (*path, name), home)
+        elif field.required:
+            what, kind = f'"{name}"' if path else f"[{name}]", inspect.type_info(field.type)
+            raise BadInput(f"{_place(path)} needs {what}. Add it, as {_describe(kind)}.")
+
+
+def _misplaced(name: str, home: type | None) -> str:
     """A setting that was added at the end of the file has often landed in the wrong table."""
-    unknown = re.match(r'.*? has no \w+ "(\w+)"\. ', blamed)
-    if unknown and isinstance(tables, inspect.StructType):
-        homes = [
-            f"[{table.encode_name}]"
-            for table in tables.fields
-            if isinstance(table.type, inspect.StructType)
-            and any(field.encode_name == unknown[1] for field in table.type.fields)
-        ]
-        if homes:
-            return f'{unknown[0]}"{unknown[1]}" belongs under {" or ".join(homes)}.'
-    return blamed
+    homes = [
+        f"[{table.encode_name}]"
+        for table in (msgspec.structs.fields(home) if home else ())
+        if name in getattr(table.type, "__struct_encode_fields__", ())
+    ]
+    return f'"{name}" belongs under {" or ".join(homes)}.' if homes else ""
 
 
-def _reword(verdict: str) -> str:
-    """For a complaint that a table makes of its own settings."""
-    complaint, _, path = verdict.partition(" - at `$")
-    return f"{_place(tuple(re.findall(r'[a-z][a-z_-]*', path)))}: {complaint.rstrip('.')}."
-
-
-def _place(path: tuple[str, ...]) -> str:
+def _place(path: Path) -> str:
     return " ".join((f"[{path[0]}]", *path[1:])) if path else "the file"
 
 
-def _blame(value: Any, expected: inspect.Type, path: tuple[str, ...]) -> str | None:
-    choices = expected.types if isinstance(expected, inspect.UnionType) else (expected,)
-    tables = [choice for choice in choices if isinstance(choice, inspect.StructType)]
-    if isinstance(value, dict) and tables:
-        return _blame_table(value, tables, path)
-    for choice in choices:
-        if isinstance(value, dict) and isinstance(choice, inspect.DictType):
-            return _blame_entries(value, choice, path)
-        if isinstance(value, list | tuple) and isinstance(choice, inspect.CollectionType):
-            items = (
-                _blame(item, choice.item_type, (*path, f"(item {position})"))
-                for position, item in enumerate(value, start=1)
-            )
-            return next(filter(None, items), None)
-    if any(_fits(value, choice) for choice in choices):
-        return None
-
-    wanted = " or ".join(dict.fromkeys(filter(None, map(_describe, choices))))
-    words = [str(it) for c in choices if isinstance(c, inspect.LiteralType) for it in c.values]
-    hint = nearest(value, words) if isinstance(value, str) and value not in words else ""
-    shown = json.dumps(value, default=str, ensure_ascii=False)[:60]
-    return f"{_place(path)} is {shown}, but must be {wanted}. {hint}".strip()
+def _choices(shape: Any) -> list[Any]:
+    if get_origin(shape) is Annotated:
+        return _choices(get_args(shape)[0])
+    if get_origin(shape) in (Union, UnionType):
+        return [choice for member in get_args(shape) for choice in _choices(member)]
+    return [shape]
 
 
-def _blame_table(
-    value: dict[str, Any], tables: list[inspect.StructType], path: tuple[str, ...]
-) -> str | None:
-    table, tag = tables[0], tables[0].tag_field
-    if tag:
-        tags = inspect.LiteralType(tuple(str(choice.tag) for choice in tables))
-        if tag not in value:
-            known = [tag, *(field.encode_name for it in tables for field in it.fields)]
-            missing = f"{_place(path)} needs a {tag}: {_describe(tags)}."
-            return _blame_names(value, known, path) or missing
-        if wrong := _blame(value[tag], tags, (*path, tag)):
-            return wrong
-        table = next(choice for choice in tables if choice.tag == value[tag])
-
-    fields = {field.encode_name: field for field in table.fields}
-    if unknown := _blame_names((name for name in value if name != tag), list(fields), path):
-        return unknown
-    for name, field in fields.items():
-        if name in value:
-            if wrong := _blame(value[name], field.type, (*path, name)):
-                return wrong
-        elif field.required:
-            what = f'"{name}"' if path else f"[{name}]"
-            return f"{_place(path)} needs {what}. Add it, as {_describe(field.type)}."
-    return None
-
-
-def _blame_entries(
-    value: dict[str, Any], expected: inspect.DictType, path: tuple[str, ...]
-) -> str | None:
-    keys = expected.key_type
-    known = [str(key) for key in keys.values] if isinstance(keys, inspect.LiteralType) else value
-    entries = (_blame(item, expected.value_type, (*path, key)) for key, item in value.items())
-    return _blame_names(value, list(known), path) or next(filter(None, entries), None)
-
-
-def _blame_names(names: Iterable[str], known: list[str], path: tuple[str, ...]) -> str | None:
-    for name in names:
-        if name not in known:
-            hint = nearest(name, known) or f"It takes {', '.join(dict.fromkeys(known))}."
-            return f'{_place(path)} has no {"setting" if path else "table"} "{name}". {hint}'
-    return None
-
-
-def _fits(value: Any, expected: inspect.Type) -> bool:
-    match expected:
-        case inspect.LiteralType(values=values):
-            return value in values and not isinstance(value, float)
-        case inspect.IntType() | inspect.FloatType():
-            kinds = (int,) if isinstance(expected, inspect.IntType) else (int, float)
-            return (
-                type(value) in kinds
-                and (expected.ge is None or value >= expected.ge)
-                and (expected.gt is None or value > expected.gt)
-                and (expected.le is None or value <= expected.le)
-                and (expected.lt is None or value < expected.lt)
-            )
-        case inspect.StrType(min_length=shortest, max_length=longest):
-            return isinstance(value, str) and (shortest or 0) <= len(value) <= (longest or 1 << 20)
-        case inspect.BoolType():
-            return isinstance(value, bool)
-        case inspect.NoneType():
-            return value is None
-    return not isinstance(expected, inspect.StructType | inspect.DictType | inspect.CollectionType)
+def _words(shape: Any) -> list[str]:
+    kinds = map(inspect.type_info, _choices(shape))
+    literals = (it for kind in kinds if isinstance(kind, inspect.LiteralType) for it in kind.values)
+    return [it for it in literals if isinstance(it, str)]
 
 
 def _describe(expected: inspect.Type) -> str:
     kind = _KINDS.get(type(expected), "")
     match expected:
+        case inspect.UnionType(types=choices):
+            return " or ".join(dict.fromkeys(filter(None, map(_describe, choices))))
         case inspect.LiteralType(values=values):
             return " or ".join(map(json.dumps, values))
-        case inspect.IntType() | inspect.FloatType():
-            bounds = {
-                "from": expected.ge,
-                "above": expected.gt,
-                "up to": expected.le,
-                "below": expected.lt,
-            }
+        case (
+            inspect.IntType(ge=ge, gt=gt, le=le, lt=lt)
+            | inspect.FloatType(ge=ge, gt=gt, le=le, lt=lt)
+        ):
+            bounds = {"from": ge, "above": gt, "up to": le, "below": lt}
             return kind + "".join(f" {word} {at}" for word, at in bounds.items() if at is not None)
-        case inspect.StrType(min_length=shortest, max_length=longest) if shortest or longest:
-            return kind + (f", of 1 to {longest} characters" if longest else ", and not empty")
-    return kind
+        case inspect.StrType(max_length=int(longest)):
+            return f"{kind}, of 1 to {longest} characters"
+    return f"{kind}, and not empty" if getattr(expected, "min_length", None) else kind

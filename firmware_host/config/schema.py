@@ -1,31 +1,46 @@
 """Every setting, with its default. A device's settings stand beside its driver."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
 from msgspec import Meta, field
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
+from firmware_host.config.drivers import make_driver
 from firmware_host.config.section import Section
 from firmware_host.config.services import MqttSettings, RecorderSettings, WebSettings
+from firmware_host.coup.commands import ButtonName
+from firmware_host.coup.faults import ADVICE
 from firmware_host.coup.table import House
 from firmware_host.games.limits import Limits
-from firmware_host.games.rules import GAMES, CardRules, Game, RouletteRules, Rules, colour_rule
-from hardware.lamps.drivers import AnyLamps
-from hardware.settings import InputPin, Pin, SerialSettings
-from hardware.shoe.drivers import AnyShoe
-from hardware.wheel.drivers import AnyWheel
+from firmware_host.games.rules import (
+    GAMES,
+    CardRules,
+    Device,
+    Game,
+    RouletteRules,
+    Rules,
+    colour_rule,
+)
+from hardware.driver import Driver, InputDriver, ShoeDriver, WheelDriver
+from hardware.drivers import BUILT_IN
+from hardware.faults import Advice
+from hardware.lamps.driver import LampDriver
+from hardware.settings import InputPin, Pin
 
 DEFAULT_STATE_DIR = "/var/lib/tapis"
 
-Button = Literal[
-    "open", "close", "no-more-bets", "next", "confirm", "void", "new-shoe", "keep", "discard"
-]
-Device = Literal["wheel", "shoe"]
+# msgspec cannot know a driver's class before its name is read, so `__post_init__` makes each.
+if TYPE_CHECKING:
+    Wheel = WheelDriver
+    Shoe = ShoeDriver
+    Lamps = LampDriver
+else:
+    Wheel = Shoe = Lamps = Any
 
 
 def device_for(game: Game) -> Device:
-    return "wheel" if game == "roulette" else "shoe"
+    return GAMES[game].device
 
 
 class TableSettings(Section, frozen=True, kw_only=True):
@@ -34,6 +49,7 @@ class TableSettings(Section, frozen=True, kw_only=True):
     state_dir: Annotated[str, Meta(min_length=1)] = DEFAULT_STATE_DIR
     result_seconds: Annotated[float, Meta(ge=0, le=3600)] = 0.0
     confirm: bool | None = None
+    relight: bool = True
 
 
 class Config(Section, frozen=True, kw_only=True):
@@ -43,13 +59,22 @@ class Config(Section, frozen=True, kw_only=True):
     roulette: RouletteRules = field(default_factory=RouletteRules)
     cards: CardRules = field(default_factory=CardRules)
     limits: Limits = field(default_factory=Limits)
-    wheel: AnyWheel | None = None
-    shoe: AnyShoe | None = None
-    lamps: AnyLamps | None = None
-    buttons: dict[Button, Pin | InputPin] = field(default_factory=dict)
+    wheel: Wheel | None = None
+    shoe: Shoe | None = None
+    lamps: Lamps | None = None
+    buttons: dict[ButtonName, Pin | InputPin] = field(default_factory=dict)
     recorder: RecorderSettings = field(default_factory=RecorderSettings)
     web: WebSettings = field(default_factory=WebSettings)
     mqtt: MqttSettings | None = None
+
+    def __post_init__(self) -> None:
+        for role in BUILT_IN:
+            if not isinstance(section := getattr(self, role), Driver | None):
+                force_setattr(self, role, make_driver(role, section, Config))
+
+    @property
+    def wheel_serial(self) -> str:
+        return str(getattr(self.wheel, "serial", ""))
 
     @property
     def state_dir(self) -> Path:
@@ -75,13 +100,24 @@ class Config(Section, frozen=True, kw_only=True):
             rules={game: self.rules_of(game) for game in GAMES},
             confirms={game: self.confirms(game) for game in GAMES},
             games=self.games(),
-            wheel=(self.wheel.serial or None) if self.wheel else None,
+            wheel=self.wheel_serial or None,
             result_seconds=self.table.result_seconds,
         )
 
-    def serial_devices(self) -> dict[Device, SerialSettings]:
-        devices: dict[Device, object] = {"wheel": self.wheel, "shoe": self.shoe}
-        return {name: it for name, it in devices.items() if isinstance(it, SerialSettings)}
+    def input_devices(self) -> dict[Device, InputDriver]:
+        devices: dict[Device, InputDriver | None] = {"wheel": self.wheel, "shoe": self.shoe}
+        return {name: driver for name, driver in devices.items() if driver}
+
+    def connected_devices(self) -> dict[Device, InputDriver]:
+        """Those that send bytes."""
+        return {name: it for name, it in self.input_devices().items() if it.address()}
+
+    def drivers(self) -> list[Driver]:
+        return [*self.input_devices().values(), *filter(None, [self.lamps])]
+
+    def advice(self) -> dict[str, Advice]:
+        """For each fault code that this table can have."""
+        return ADVICE | {code: it for each in self.drivers() for code, it in each.advice.items()}
 
     def button_pins(self) -> dict[str, InputPin]:
         return {
@@ -91,12 +127,13 @@ class Config(Section, frozen=True, kw_only=True):
 
     def inputs(self) -> tuple[InputPin, ...]:
         """Every pin that is read."""
-        return (*(self.wheel.inputs() if self.wheel else ()), *self.button_pins().values())
+        wires = (wire for driver in self.input_devices().values() for wire in driver.inputs())
+        return (*wires, *self.button_pins().values())
 
     def claims(self) -> list[tuple[str, int]]:
-        sections = {"wheel": self.wheel, "lamps": self.lamps}
+        """Every pin that is used. With none, the table needs no Pi."""
         return [
-            (f"[{name}] {setting}", pin)
-            for name, section in sections.items()
-            for setting, pin in (section.claims() if section else ())
+            (f"[{driver.role}] {setting}", pin)
+            for driver in self.drivers()
+            for setting, pin in driver.claims()
         ] + [(f"[buttons] {name}", button.pin) for name, button in self.button_pins().items()]

@@ -37,7 +37,7 @@ class Controller:
         self._setup = Setup(config)
         self._sensors = Sensors(config, saved.bookmark)
         self._state = State(
-            table=saved.table.after_restart(relight=True),
+            table=saved.table.after_restart(relight=config.table.relight),
             saves=SaveQueue(saved),
             faults=ActiveFaults(journalled=saved.faults),
             now=now,
@@ -56,10 +56,6 @@ class Controller:
     def state(self) -> State:
         """A frozen value, which only `handle` and `expire` replace."""
         return self._state
-
-    @property
-    def sensors(self) -> Sensors:
-        return self._sensors
 
     def view(self) -> View:
         return self._state.view(self._setup.house)

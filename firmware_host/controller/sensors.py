@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 import msgspec
 
 from firmware_host.config import Config
-from firmware_host.controller.inputs import Edge, Input, Link, ShoeBytes, WheelBytes
+from firmware_host.controller.inputs import Edge, Input, Link
+from firmware_host.controller.traffic import Bytes, sender_of
 from firmware_host.coup.commands import COMMANDS
 from hardware.buttons import Buttons
 from hardware.decoder import Bookmark, Decoder
@@ -35,32 +36,24 @@ class Sensors:
         self.bookmark, self.deadline = bookmark, inf
         self._makers: dict[str, Callable[[], Decoder[Any]]] = {}
         self._device_on_pin = {button.pin: "buttons" for button in config.button_pins().values()}
-        if config.wheel:
-            self._makers["wheel"] = partial(config.wheel.decoder, config.roulette.pockets)
-            self._device_on_pin |= {sensor.pin: "wheel" for sensor in config.wheel.inputs()}
-        if config.shoe:
-            self._makers["shoe"] = config.shoe.decoder
+        for device, driver in config.input_devices().items():
+            self._makers[device] = partial(driver.new_decoder, config.roulette.pockets)
+            self._device_on_pin |= {wire.pin: device for wire in driver.inputs()}
         if config.buttons:
             self._makers["buttons"] = partial(Buttons, config.button_pins(), _LONG_PRESS)
         self._decoders: dict[str, Decoder[Any]] = {}
         self._deadlines: dict[str, float] = {}
         self._levels: dict[int, int] = {}
-        for device in self._makers:
-            self.restart(device, 0.0)
-
-    @property
-    def decoders(self) -> dict[str, Decoder[Any]]:
-        return self._decoders
+        for name in self._makers:
+            self.restart(name, 0.0)
 
     def device_of(self, line: Input) -> str | None:
         """Whose decoder the input is for."""
         match line:
             case Edge():
                 return self._device_on_pin.get(line.pin)
-            case WheelBytes():
-                return "wheel"
-            case ShoeBytes():
-                return "shoe"
+            case _ if isinstance(line, Bytes):
+                return sender_of(line)
             case Link():
                 return line.device
         return None
@@ -75,7 +68,7 @@ class Sensors:
                 self._levels[line.pin] = line.level
                 take = decoder.start if line.initial else decoder.edge
                 readings = take(line.pin, line.level, line.at or now)
-            case WheelBytes() | ShoeBytes():
+            case _ if isinstance(line, Bytes):
                 readings = decoder.feed(line.bytes.encode("latin-1"), now)
             case Link() if line.error:
                 decoder.interrupt()
@@ -93,7 +86,7 @@ class Sensors:
 
     def corrected(self, sensed: Pocket, actual: Pocket, now: float) -> list[Reading]:
         decoder = self._decoder("wheel")
-        return self._checked("wheel", decoder, [])
+        return self._checked("wheel", decoder, decoder.corrected(sensed, actual, now))
 
     def postpone(self, device: str, until: float) -> None:
         self._set_deadline(device, max(self._deadlines.get(device, inf), until))

@@ -1,19 +1,19 @@
 """The table as `tapis status --json` gives it. It may gain keys, and may never lose one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
 from firmware_host.coup.commands import CommandName
-from firmware_host.coup.faults import ADVICE, Advice, Fault
+from firmware_host.coup.faults import Fault, advice_on
 from firmware_host.coup.record import Coup
 from firmware_host.coup.table import Phase
 from firmware_host.games.prison import Prison
 from firmware_host.games.rules import Game, Rules
+from hardware.faults import Advice
 from hardware.shoe.cards import Card
 
 LATENCY_BOUNDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0, 2.5)
-_UNKNOWN = Advice("A driver has reported a fault of its own.", "Look the code up in its manual.")
 
 
 class Notice(Struct, frozen=True):
@@ -23,8 +23,8 @@ class Notice(Struct, frozen=True):
     remedy: str
 
 
-def notices(faults: Iterable[Fault]) -> tuple[Notice, ...]:
-    advised = ((fault, ADVICE.get(fault.code, _UNKNOWN)) for fault in faults)
+def notices(faults: Iterable[Fault], advice: Mapping[str, Advice]) -> tuple[Notice, ...]:
+    advised = ((fault, advice_on(fault.code, advice)) for fault in faults)
     return tuple(Notice(fault.code, fault.detail, it.cause, it.remedy) for fault, it in advised)
 
 

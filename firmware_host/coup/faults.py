@@ -1,16 +1,15 @@
-"""Every fault, by its stable code. The page docs/faults.md is drawn from this list."""
+"""The faults that are no one driver's own, by their stable codes. See docs/faults.md."""
+
+from collections.abc import Mapping
 
 from msgspec import Struct
+
+from hardware.faults import Advice
 
 
 class Fault(Struct, frozen=True):
     code: str
     detail: str
-
-
-class Advice(Struct, frozen=True):
-    cause: str
-    remedy: str
 
 
 _BY_HAND = 'Read the wheel, then "enter" the number, or "void" the coup.'
@@ -19,30 +18,6 @@ PARTS = {
     "wheel-port": Advice(
         "The wheel's serial adapter is unplugged, renamed or in use.",
         'Check the USB cable, then run "tapis ports".',
-    ),
-    "wheel-silent": Advice(
-        "The wheel is off, or its cable is out or not a null-modem one.",
-        'Check the cable and the wheel\'s power, then run "tapis doctor".',
-    ),
-    "wheel-garbled": Advice(
-        "The port has the wrong speed or the wrong device, or the line is noisy.",
-        'Run "tapis doctor", and check baud in [wheel].',
-    ),
-    "wheel-sensor": Advice(
-        "The wheel has a fault in a sensor, its motor or its encoder.",
-        "Clean the wheel's sensors, then switch it off and on.",
-    ),
-    "wheel-fault": Advice(
-        "The wheel has sent a fault number of its own.",
-        "Look the number up in the wheel's manual. The next launch clears this.",
-    ),
-    "sensor-dead": Advice(
-        "An optical or Hall sensor has lost its power, its wire or its aim.",
-        'Check it while watching "tapis monitor".',
-    ),
-    "sensor-stuck": Advice(
-        "An optical or Hall sensor is blocked, dazzled or shorted.",
-        'Clean it, and check it while watching "tapis monitor".',
     ),
     "shoe-port": Advice(
         "The shoe's serial adapter is unplugged, renamed or in use.",
@@ -146,3 +121,9 @@ WARNINGS = {
 """These light no lamp and hold nothing up."""
 
 ADVICE = PARTS | COUPS | WARNINGS
+
+_UNKNOWN = Advice("A driver has reported a fault of its own.", "Look the code up in its manual.")
+
+
+def advice_on(code: str, advice: Mapping[str, Advice]) -> Advice:
+    return advice.get(code, _UNKNOWN)

@@ -7,10 +7,8 @@ import time
 from bisect import bisect_left
 from collections.abc import Callable
 from contextlib import ExitStack
-from functools import partial
 from selectors import DefaultSelector
 from time import monotonic
-from typing import Literal
 
 from firmware_host import __version__
 from firmware_host.config import Config
@@ -20,14 +18,11 @@ from firmware_host.controller.effects import Answer, Save, Send, Show
 from firmware_host.controller.inputs import (
     Clock,
     Disk,
-    Edge,
     Input,
     Link,
-    ShoeBytes,
     Start,
     Stop,
     Tick,
-    WheelBytes,
 )
 from firmware_host.controller.reporting import status_of
 from firmware_host.controller.status import LATENCY_BOUNDS, Service, Status
@@ -39,10 +34,11 @@ from firmware_host.daemon.lamp_output import LampOutput
 from firmware_host.daemon.notify import notify
 from firmware_host.daemon.recorder import Recorder
 from firmware_host.daemon.requests import RequestHandler
+from firmware_host.daemon.sources import Sources
 from firmware_host.journal.entries import timestamp
-from hardware.board import Board
+from hardware.board import Board, NoBoard
+from hardware.errors import DeviceError
 from hardware.pi import PiBoard
-from hardware.port import Port
 
 UPKEEP_SECONDS = 0.5
 CLOCK_STEP = 0.1
@@ -56,9 +52,8 @@ def run(config: Config, make_board: Callable[[], Board] = PiBoard) -> None:
         stop: list[int] = []
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda received, _: stop.append(received))
-        board = make_board() if config.lamps or config.inputs() else None
-        if board:
-            cleanup.callback(board.close)
+        board = make_board() if config.claims() else NoBoard()
+        cleanup.callback(board.close)
         daemon = Daemon(config, board, cleanup)
         signal.set_wakeup_fd(daemon.calls.wakeup_fd, warn_on_full_buffer=False)
         daemon.start()
@@ -68,15 +63,12 @@ def run(config: Config, make_board: Callable[[], Board] = PiBoard) -> None:
 
 
 class Daemon:
-    def __init__(self, config: Config, board: Board | None, cleanup: ExitStack) -> None:
+    def __init__(self, config: Config, board: Board, cleanup: ExitStack) -> None:
         self._config, self._board = config, board
         self._selector = cleanup.enter_context(DefaultSelector())
         self.calls = CallQueue(self._selector)
         # The lamps go dark first, so that nothing stale stays lit if the journal is refused.
-        lamps = config.lamps.open(board) if config.lamps and board else None
-        self._lamps = LampOutput(
-            lamps, lambda error: self.calls.post(partial(self._link, "lamps", error))
-        )
+        self._lamps = LampOutput(config.lamps, board, self._on_lamps)
         cleanup.callback(self._lamps.close)
 
         self._controller = Controller(config, recover(config.state_dir), monotonic())
@@ -88,15 +80,13 @@ class Daemon:
             self._controller, self._selector, self._lamps, self._writer, self._feed, self._status
         )
         cleanup.callback(self._requests.server.close)
-        self._ports = {
-            str(device): Port(settings, partial(self._read, device), partial(self._link, device))
-            for device, settings in config.serial_devices().items()
-        }
+        self._sources = Sources(config, self._selector, self.calls, self._feed)
         self._service = Service(
             version=__version__,
             pid=os.getpid(),
             started=timestamp(time.time()),
-            gpio=board.label if board else None,
+            gpio=board.label or None,
+            levels=self._sources.levels,
             latency_counts=[0] * (len(LATENCY_BOUNDS) + 1),
         )
         self._ready = False
@@ -106,12 +96,9 @@ class Daemon:
     def start(self) -> None:
         self._set_clock()
         self._feed(Start(monotonic()))
-        for sensor in self._config.inputs():
-            assert self._board
-            level = self._service.levels[sensor.pin] = self._board.watch(sensor, self._on_edge)
-            self._feed(Edge(monotonic(), sensor.pin, 1 if level else 0, initial=True))
-        for port in self._ports.values():
-            port.attach(self._selector)
+        for refusal in self._sources.watch_pins(self._board).values():
+            raise DeviceError(refusal)
+        self._sources.open_ports()
 
     def turn(self) -> None:
         self._wait(min(self._controller.next_deadline(), self._upkeep_at))
@@ -120,7 +107,7 @@ class Daemon:
             self._feed(Tick(now))
         if now >= self._upkeep_at:
             self._upkeep(now)
-        if not self._ready and all(port.tried for port in self._ports.values()):
+        if not self._ready and self._sources.tried:
             self._ready = True
             log.info("%s is ready", self._config.table.name)
             notify("READY=1")
@@ -133,8 +120,7 @@ class Daemon:
     def stop(self) -> None:
         self._lamps.close()
         notify("STOPPING=1")
-        for port in self._ports.values():
-            port.close()
+        self._sources.close()
         self._feed(Stop(monotonic()))
         until = monotonic() + TIMEOUT
         while self._controller.state.saves.saving and monotonic() < until:
@@ -151,8 +137,7 @@ class Daemon:
         self._upkeeps += 1
         self._lamps.beat()
         self._requests.server.check()
-        for port in self._ports.values():
-            port.check()
+        self._sources.check()
         if self._upkeeps % 2 == 0:
             self._lamps.refresh()  # so that a glitch on the wires heals
             self._set_clock()
@@ -177,19 +162,11 @@ class Daemon:
             warnings.append(Fault("mock-pins", "the pins are not real"))
         return status_of(self._controller, self._service, warnings)
 
-    def _read(self, device: str, data: bytes) -> None:
-        kind = WheelBytes if device == "wheel" else ShoeBytes
-        self._feed(kind(monotonic(), data.decode("latin-1")))
-
-    def _link(self, device: Literal["wheel", "shoe", "lamps"], error: str | None) -> None:
-        self._feed(Link(monotonic(), device, error))
+    def _on_lamps(self, error: str | None) -> None:
+        self.calls.post(lambda: self._feed(Link(monotonic(), "lamps", error)))
 
     def _on_disk(self, error: str | None) -> None:
         self._feed(Disk(monotonic(), error))
-
-    def _on_edge(self, pin: int, level: int, at: float) -> None:
-        self._service.levels[pin] = level
-        self.calls.post(lambda: self._feed(Edge(monotonic(), pin, 1 if level else 0, at)))
 
     def _feed(self, line: Input) -> None:
         ends_coup = isinstance(line, Disk) and self._controller.state.saves.has_unsaved_coup
@@ -208,7 +185,7 @@ class Daemon:
                 case Answer():
                     self._requests.answer(effect)
                 case Send():
-                    self._ports[effect.device].write(effect.data)
+                    self._sources.send(effect)
 
         recorded = encode_line(line)
         self._requests.relay(recorded)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from firmware_host.config import Config, parse_config
+from firmware_host.config.drivers import import_drivers
 from firmware_host.config.mistakes import nearest
 from firmware_host.coup.commands import Reply
 from firmware_host.daemon.client import Connection, NotRunning
@@ -17,18 +18,20 @@ from firmware_host.games.lamps import prison_lamp
 from firmware_host.games.notation import parse_pocket
 from firmware_host.games.outcome import Outcome
 from firmware_host.toml_file import read_toml
-from hardware.lamps.drivers import AnyLamps
+from hardware.board import Board, NoBoard
+from hardware.errors import DeviceError, explain_failure
+from hardware.lamps.driver import LampDriver, Lamps
 from hardware.pi import PiBoard
 
 Lighter = Callable[[Collection[int]], None]
 """Lights exactly these outputs. Call it twice a second or more, since it beats the heartbeat."""
 
 
-def outputs_of(lamps: AnyLamps, names: Collection[str]) -> list[int]:
+def outputs_of(lamps: LampDriver, names: Collection[str]) -> list[int]:
     return [output for output, name in enumerate(lamps.wiring()) if name and name in names]
 
 
-def check_names(lamps: AnyLamps, names: Sequence[str]) -> None:
+def check_names(lamps: LampDriver, names: Sequence[str]) -> None:
     wired = [name for name in lamps.wiring() if name]
     for name in names:
         if name not in wired:
@@ -51,10 +54,32 @@ def result_of(config: Config, words: Sequence[str]) -> tuple[Outcome, tuple[str,
 
 
 @contextmanager
-def own_lamps(settings: AnyLamps) -> Iterator[Lighter]:
+def open_lamps(driver: LampDriver) -> Iterator[Lamps]:
     """However the test ends, the lamps are left dark."""
-    with closing(PiBoard()) as board, closing(settings.open(board)) as lamps:
+    board: Board = PiBoard() if driver.claims() else NoBoard()
+    with closing(board):
+        with _explained(driver):
+            lamps = driver.open(board)
+        try:
+            yield lamps
+        finally:
+            with _explained(driver):
+                lamps.close()
 
+
+@contextmanager
+def _explained(driver: LampDriver) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        raise DeviceError(explain_failure(driver.driver, error)) from error
+
+
+@contextmanager
+def own_lamps(driver: LampDriver) -> Iterator[Lighter]:
+    with open_lamps(driver) as lamps:
+
+        @_explained(driver)
         def light(outputs: Collection[int]) -> None:
             lamps.light(outputs)
             lamps.beat()
@@ -91,6 +116,7 @@ def salvage(path: Path) -> Config | None:
             "roulette": _only(settings.get("roulette"), "pockets"),
             device: {"driver": driver, "port": "loop://"},
         }
+        import_drivers(_only(settings, "lamps"))
         return parse_config(bare | _only(settings, "lamps"), path.absolute().parent)
     return None
 

@@ -4,8 +4,15 @@ from collections.abc import Iterator
 
 from msgspec.structs import asdict
 
-from firmware_host.controller.inputs import CommandInput, Disk, Edge, Link, ShoeBytes, WheelBytes
+from firmware_host.controller.inputs import (
+    CommandInput,
+    Disk,
+    Edge,
+    Link,
+    ShoeBytes,
+)
 from firmware_host.controller.reporting import status_of
+from firmware_host.controller.traffic import Bytes, sender_of
 from firmware_host.diagnostics.tap import Heard, Tap
 from firmware_host.diagnostics.traffic import escaped
 from hardware.readings import FaultCleared, Poll, Reading
@@ -18,7 +25,7 @@ class Monitor:
     def __init__(self, tap: Tap, *, running: bool) -> None:
         self._tap, self._running = tap, running
         config = tap.mirror.config
-        claims = [*(config.wheel.claims() if config.wheel else ())]
+        claims = [it for driver in config.input_devices().values() for it in driver.claims()]
         claims += [(name, wire.pin) for name, wire in config.button_pins().items()]
         self._names = {pin: name for name, pin in claims}
         self._wires = {wire.pin: wire for wire in config.inputs()}
@@ -62,8 +69,8 @@ class Monitor:
 
     def _raw(self, heard: Heard) -> tuple[str, str] | None:
         match line := heard.line:
-            case WheelBytes() | ShoeBytes():
-                return "wheel" if isinstance(line, WheelBytes) else "shoe", escaped(line.bytes)
+            case _ if isinstance(line, Bytes):
+                return sender_of(line), escaped(line.bytes)
             case Edge() if not line.initial:
                 return "gpio", self._input(line.pin)
             case CommandInput():
@@ -93,7 +100,7 @@ class Monitor:
 
 
 def _is_traffic(heard: Heard) -> bool:
-    return isinstance(heard.line, WheelBytes | ShoeBytes | Edge)
+    return isinstance(heard.line, Bytes | Edge)
 
 
 def _told(reading: Reading) -> str:

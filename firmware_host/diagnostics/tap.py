@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from selectors import EVENT_READ, DefaultSelector
 from time import monotonic
@@ -10,22 +10,20 @@ from time import monotonic
 from msgspec import Struct
 
 from firmware_host.config import Config
-from firmware_host.config.schema import Device
 from firmware_host.controller.capture import Header, controller_at, line_decoder
 from firmware_host.controller.core import Controller
 from firmware_host.controller.effects import Save, Send
-from firmware_host.controller.inputs import Disk, Edge, Input, Link, ShoeBytes, Tick, WheelBytes
+from firmware_host.controller.inputs import Disk, Edge, Input, Tick
 from firmware_host.coup.table import Table
 from firmware_host.daemon.call_queue import CallQueue
 from firmware_host.daemon.client import Connection
 from firmware_host.daemon.protocol import Listen
+from firmware_host.daemon.sources import Sources
 from firmware_host.diagnostics.access import HUNG, TIMEOUT, Running
-from firmware_host.diagnostics.holders import rivals
 from firmware_host.errors import Problem
 from firmware_host.journal.entries import Checkpoint
 from hardware.errors import DeviceError
 from hardware.pi import PiBoard
-from hardware.port import Port
 from hardware.readings import Pressed, Reading
 
 TURN_SECONDS = 0.1
@@ -45,6 +43,7 @@ class Tap:
         self.levels: dict[int, int] = {}
         self.refusals: dict[int, str] = {}
         """Why each input that is missing from `levels` could not be claimed."""
+        self.has_chip = True
         self._selector = cleanup.enter_context(DefaultSelector())
         self._waiting: list[Input] = []
         self._readings: list[tuple[str, Reading]] = []
@@ -117,61 +116,37 @@ class DirectTap(Tap):
         closed = Checkpoint(entry=0, table=Table(phase="closed", game=config.table.game))
         self.mirror = Controller(config, closed, monotonic())
         self.mirror.on_readings = self._note
-        self._ports: dict[str, Port] = {}
+        self._sources = Sources(config, self._selector, CallQueue(self._selector), self._queue)
+        cleanup.callback(self._sources.close)
         if config.inputs():
-            self._watch_pins(config, cleanup)
-        for device, settings in config.serial_devices().items():
-            if error := rivals(settings.port):
-                self._link(device, error)
-                continue
-            port = Port(settings, partial(self._read, device), partial(self._link, device))
-            port.attach(self._selector)
-            cleanup.callback(port.close)
-            self._ports[device] = port
+            try:
+                board = cleanup.enter_context(closing(PiBoard()))
+            except DeviceError as problem:
+                self.refusals = {wire.pin: str(problem) for wire in config.inputs()}
+                self.has_chip = False
+            else:
+                self.refusals = self._sources.watch_pins(board)
+        self.levels |= self._sources.levels
+        self._sources.open_ports()
         self._check_at = monotonic()
 
     def _note(self, device: str, readings: list[Reading]) -> list[Reading]:
         return [it for it in super()._note(device, readings) if not isinstance(it, Pressed)]
 
-    def _watch_pins(self, config: Config, cleanup: ExitStack) -> None:
-        post = CallQueue(self._selector).post
-
-        def on_edge(pin: int, level: int, at: float) -> None:
-            post(lambda: self._waiting.append(Edge(monotonic(), pin, 1 if level else 0, at)))
-
-        try:
-            board = PiBoard()
-        except DeviceError as problem:
-            self.refusals = {sensor.pin: str(problem) for sensor in config.inputs()}
-            return
-        cleanup.callback(board.close)
-        for sensor in config.inputs():
-            try:
-                level = self.levels[sensor.pin] = board.watch(sensor, on_edge)
-            except DeviceError as problem:
-                self.refusals[sensor.pin] = str(problem)
-            else:
-                self._waiting.append(Edge(monotonic(), sensor.pin, 1 if level else 0, initial=True))
-
-    def _read(self, device: Device, data: bytes) -> None:
-        kind = WheelBytes if device == "wheel" else ShoeBytes
-        self._waiting.append(kind(monotonic(), data.decode("latin-1")))
-
-    def _link(self, device: Device, error: str | None) -> None:
-        self._waiting.append(Link(monotonic(), device, error))
+    def _queue(self, line: Input) -> None:
+        self._waiting.append(line)
 
     def _wait(self, seconds: float) -> None:
         super()._wait(seconds)
         if monotonic() >= self._check_at:
             self._check_at = monotonic() + 0.5
-            for port in self._ports.values():
-                port.check()
+            self._sources.check()
         self._waiting.append(Tick(monotonic()))
 
     def _handle(self, line: Input) -> None:
         for effect in self.mirror.handle(line):
-            if isinstance(effect, Send) and effect.device in self._ports:
-                self._ports[effect.device].write(effect.data)
+            if isinstance(effect, Send):
+                self._sources.send(effect)
             elif isinstance(effect, Save):  # answered, so that the entries do not pile up
                 self._waiting.append(Disk(line.t))
 

@@ -1,7 +1,7 @@
 """Tells which device is on a port, by listening alone."""
 
-from collections.abc import Iterable
-from contextlib import ExitStack
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack, suppress
 from selectors import DefaultSelector
 from time import monotonic
 from typing import Literal
@@ -9,29 +9,21 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hardware.lines import Lines
+from hardware.driver import InputDriver
+from hardware.drivers import built_in
 from hardware.port import Port
-from hardware.settings import SerialSettings
-from hardware.shoe.barcode import BarcodeSettings
-from hardware.shoe.beetek import BeetekSettings
-from hardware.shoe.drivers import AnyShoe
-from hardware.wheel.cammegh.protocol import StatusLine, parse
+from hardware.serial_port import SerialDriver, is_url
 
-Kind = Literal["cammegh", "barcode", "beetek", "text", "noise", "silent"]
-
-DEVICES = {"cammegh": "wheel", "barcode": "shoe", "beetek": "shoe"}
-WORDS: dict[Kind, str] = {
-    "cammegh": "a Cammegh wheel",
-    "barcode": "a bar-code scanner",
-    "beetek": "a Bee-Tek shoe",
+Unknown = Literal["text", "noise", "silent"]
+WORDS: dict[str, str] = {
     "text": "text that no driver knows",
     "noise": "unreadable bytes",
     "silent": "nothing",
 }
 
 SPEEDS = (9600, 19200, 38400, 115200, 57600, 4800, 2400)
-WHEEL_SECONDS = 0.7
-"""Long enough to hear one whole line from a wheel, which sends two a second."""
+LINE_SECONDS = 0.7
+"""Long enough to hear one whole line from a device that is never silent."""
 
 MOST_BYTES = 1 << 16
 _GLITCH = 2
@@ -40,42 +32,49 @@ _PLENTY = 128
 """So many bytes would hold a whole line of any device."""
 
 
+def candidates(*configured: InputDriver) -> list[InputDriver]:
+    """What may be on a port. The configured come first, since their settings may matter."""
+    kinds = (it for it in built_in("wheel", "shoe") if issubclass(it, SerialDriver))
+    return [*configured, *filter(None, (it.unconfigured() for it in kinds))]
+
+
+def title(driver: InputDriver) -> str:
+    return driver.title or f'a "{driver.driver}"'
+
+
 class Traffic(Struct):
+    known: Sequence[InputDriver]
     data: bytes = b""
     """The first that came."""
+    reads: list[tuple[float, bytes]] = []
     error: str | None = None
     opened: bool = False
 
-    def add(self, data: bytes) -> None:
-        self.data += data[: MOST_BYTES - len(self.data)]
+    def add(self, data: bytes, at: float = 0) -> None:
+        if data := data[: MOST_BYTES - len(self.data)]:
+            self.data += data
+            self.reads.append((at, data))
 
     def link(self, error: str | None) -> None:
         self.error, self.opened = error, error is None
 
-    def statuses(self) -> list[StatusLine]:
-        lines = map(parse, Lines().feed(self.data))
-        return [line for line in lines if isinstance(line, StatusLine)]
+    def sender(self) -> InputDriver | None:
+        for driver in self.known:
+            with suppress(Exception):  # a broken driver recognises nothing
+                if self.data and driver.recognises(self.data):
+                    return driver
+        return None
 
-    def kind(self, shoe: AnyShoe | None = None) -> Kind:
-        """`shoe` is the configured one, whose cards may have codes of their own."""
-        if self.statuses():
-            return "cammegh"
-        scanner = shoe if isinstance(shoe, BarcodeSettings) else BarcodeSettings(port="")
-        shoes: dict[Kind, AnyShoe] = {"beetek": BeetekSettings(port=""), "barcode": scanner}
-        for kind, settings in shoes.items():
-            decoder = settings.decoder()
-            if decoder.feed(self.data, 0) and decoder.gauges()["lines"]:
-                return kind
-        if b"<W0x" in self.data or b"[Game" in self.data:
-            return "beetek"  # an alarm, or a card that it could not read
+    def kind(self) -> Unknown:
+        """What it looks like, for when there is no `sender`."""
         text = self.data.translate(None, b"\r\n\t\x02\x03").decode("latin-1")
         if len(text) <= _GLITCH:
             return "silent"
         return "text" if text.isascii() and text.isprintable() else "noise"
 
-    def is_telling(self, shoe: AnyShoe | None) -> bool:
+    def is_telling(self) -> bool:
         """Whether more listening would add nothing."""
-        return bool(self.error) or self.kind(shoe) in DEVICES or len(self.data) >= _PLENTY
+        return bool(self.error or len(self.data) >= _PLENTY or self.sender())
 
     def sample(self) -> str:
         return escaped(self.data[:24].decode("latin-1"))
@@ -87,34 +86,31 @@ def escaped(raw: str) -> str:
 
 
 def listen(
-    ports: Iterable[SerialSettings], seconds: float, shoe: AnyShoe | None = None
+    ports: Iterable[SerialDriver], seconds: float, known: Sequence[InputDriver]
 ) -> dict[str, Traffic]:
     """Listen to all at once, until each has told what it is or the time is up."""
     heard: dict[str, Traffic] = {}
     with ExitStack() as cleanup:
         selector = cleanup.enter_context(DefaultSelector())
         for settings in ports:
-            traffic = heard[settings.port] = Traffic()
-            port = Port(settings, traffic.add, traffic.link)
-            port.attach(selector)
-            cleanup.callback(port.close)
+            traffic = heard[settings.port] = Traffic(known)
+            cleanup.callback(Port(settings, selector, traffic.add, traffic.link).close)
         until = monotonic() + seconds
-        while monotonic() < until and not all(it.is_telling(shoe) for it in heard.values()):
+        while monotonic() < until and not all(it.is_telling() for it in heard.values()):
             for key, _ in selector.select(until - monotonic()):
                 key.data()
     return heard
 
 
-def find_speeds(ports: Iterable[SerialSettings]) -> dict[str, int]:
-    """The speed at which a wheel can be read, on each of these ports that has one.
-
-    A shoe cannot be found so, since it speaks only when a card is drawn.
-    """
+def find_speeds(
+    ports: Iterable[SerialDriver], known: Sequence[InputDriver]
+) -> dict[str, tuple[int, InputDriver]]:
+    """By port, another speed at which a device can be read. Only one that is never silent can."""
     # A device server has a speed of its own, which opening its URL does not set.
-    lost = [it for it in ports if "://" not in it.port]
-    found: dict[str, int] = {}
+    lost = [SerialDriver(port=it.port, baud=it.baud) for it in ports if not is_url(it.port)]
+    found: dict[str, tuple[int, InputDriver]] = {}
     for baud in SPEEDS:
         tried = (replace(it, baud=baud) for it in lost if it.baud != baud and it.port not in found)
-        heard = listen(tried, WHEEL_SECONDS)
-        found |= {port: baud for port, traffic in heard.items() if traffic.statuses()}
+        heard = listen(tried, LINE_SECONDS, [it for it in known if it.never_silent])
+        found |= {port: (baud, sender) for port, it in heard.items() if (sender := it.sender())}
     return found

@@ -10,6 +10,7 @@ from firmware_host.controller.status import Status
 from firmware_host.coup.faults import ADVICE, COUPS
 from firmware_host.coup.record import Coup
 from firmware_host.journal.entries import Entry
+from hardware.drivers import known_advice
 
 OfflineReason = Literal["daemon-lost", "journal-unreadable", "publisher-stopped", "publisher-lost"]
 
@@ -64,7 +65,7 @@ def fault_event(entry: Entry) -> FaultEvent | None:
         return None
     if entry.kind == "mended":
         return FaultEvent(code=entry.code, state="mended")
-    advice = ADVICE.get(entry.code)
+    advice = (ADVICE | known_advice()).get(entry.code)
     return FaultEvent(
         code=entry.code,
         state="begun",

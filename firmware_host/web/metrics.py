@@ -16,6 +16,7 @@ from prometheus_client.registry import Collector
 from firmware_host.controller.status import LATENCY_BOUNDS, Service, Status
 from firmware_host.coup.faults import COUPS, PARTS, WARNINGS
 from firmware_host.coup.table import PHASES
+from hardware.drivers import known_advice
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 
@@ -43,11 +44,12 @@ class TableCollector(Collector):
 
 def _of_table(status: Status) -> Iterator[Metric]:
     faults, warnings = ([it.code for it in notices] for notices in (status.faults, status.warnings))
+    parts = PARTS | known_advice()
     yield _flags("tapis_phase", "1 for the phase now.", "phase", PHASES, [status.phase])
     yield GaugeMetricFamily("tapis_faults", "How many faults stand.", len(faults))
-    yield _flags("tapis_fault", "1 while a fault stands.", "code", PARTS | COUPS, faults)
+    yield _flags("tapis_fault", "1 while a fault stands.", "code", parts | COUPS, faults)
     # The fault of a device that is not in play is only a warning.
-    yield _flags("tapis_warning", "1 while a warning stands.", "code", PARTS | WARNINGS, warnings)
+    yield _flags("tapis_warning", "1 while a warning stands.", "code", parts | WARNINGS, warnings)
     yield CounterMetricFamily("tapis_journal_entries", "Entries in the journal.", status.entries)
     if status.shoe:
         yield GaugeMetricFamily("tapis_shoe_cards", "Cards left in the shoe.", status.shoe.left)
@@ -56,7 +58,7 @@ def _of_table(status: Status) -> Iterator[Metric]:
 def _flags(name: str, meaning: str, label: str, values: Iterable[str], raised: list[str]) -> Metric:
     """Every value has its series from the start, so that an alert sees it rise from 0."""
     family = GaugeMetricFamily(name, meaning, labels=[label])
-    for value in values:
+    for value in dict.fromkeys((*values, *raised)):
         family.add_metric([value], value in raised)
     return family
 

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Collection
-from difflib import get_close_matches
 from itertools import accumulate, pairwise
 from typing import Annotated
 
 from msgspec import Meta, field
 
 from hardware.board import Board
-from hardware.lamps.driver import SPI_CLAIMS, Lamps, LampSettings, SpiRate
+from hardware.lamps.driver import LampDriver, Lamps, SpiRate
+from hardware.settings import nearest
 
 MOST_PIXELS = 1006
 """As many as fit in the 4,096 bytes of one transfer."""
@@ -24,7 +24,7 @@ _START = bytes(4)
 Pixels = Annotated[int, Meta(ge=1, le=MOST_PIXELS)]
 
 
-class Apa102Settings(LampSettings, frozen=True, kw_only=True, tag="apa102"):
+class Apa102Settings(LampDriver, frozen=True, kw_only=True, tag="apa102"):
     pixels: Pixels = 1
     lamp_pixels: dict[str, Pixels] = field(default_factory=dict)
     colour: str = "#ffffff"
@@ -57,8 +57,8 @@ class Apa102Settings(LampSettings, frozen=True, kw_only=True, tag="apa102"):
                 f'Raise "max_milliamps" to {least} or more.'
             )
 
-    def claims(self) -> list[tuple[str, int]]:
-        return SPI_CLAIMS + super().claims()
+    def spi_rate(self) -> int:
+        return self.rate
 
     def runs(self) -> list[range]:
         """The pixels of each output. Pixel 0 is nearest the Pi."""
@@ -76,8 +76,7 @@ class Apa102Settings(LampSettings, frozen=True, kw_only=True, tag="apa102"):
 def _check_names(setting: str, names: Collection[str], outputs: tuple[str, ...]) -> None:
     for name in names:
         if name not in outputs:
-            near = get_close_matches(name, outputs, 1)
-            fix = f'Did you mean "{near[0]}"?' if near else "Add it there, or remove it here."
+            fix = nearest(name, outputs) or "Add it there, or remove it here."
             raise ValueError(f'"{setting}" names "{name}", which is not in "outputs". {fix}')
 
 

@@ -4,11 +4,11 @@ from collections.abc import Collection
 from typing import Literal
 
 from hardware.board import Board
-from hardware.lamps.driver import Lamps, LampSettings
+from hardware.lamps.driver import LampDriver, Lamps
 from hardware.settings import Pin
 
 
-class DirectSettings(LampSettings, frozen=True, kw_only=True, tag="direct"):
+class DirectSettings(LampDriver, frozen=True, kw_only=True, tag="direct"):
     pins: tuple[Pin, ...]
     active: Literal["low", "high"] = "high"
 

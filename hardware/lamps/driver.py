@@ -1,28 +1,42 @@
 """What all lamp drivers share. An output is one lamp's place in the wiring, counted from 0."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Annotated, Literal
 
 from msgspec import Meta
 
 from hardware.board import Board, Switch
-from hardware.settings import DeviceSettings, Pin
+from hardware.driver import Driver
+from hardware.faults import Finding
+from hardware.settings import Pin
 
 SpiRate = Annotated[int, Meta(ge=10_000, le=32_000_000)]
 
-SPI_CLAIMS = [("driver", pin) for pin in range(7, 12)]
+_SPI_PINS = range(7, 12)
 """The kernel keeps all five pins of SPI0, whichever of them are wired."""
 
 
-class LampSettings(DeviceSettings, frozen=True, kw_only=True, tag_field="driver"):
+class LampDriver(Driver, frozen=True, kw_only=True):
+    role = "lamps"
+
     outputs: Annotated[tuple[str, ...], Meta(min_length=1)] | None = None
     """One board's lamps in wiring order, where "" is unused. None until the default is known."""
     boards: Literal[1, 2] = 1
     heartbeat_pin: Pin | None = None
 
     def claims(self) -> list[tuple[str, int]]:
-        return [] if self.heartbeat_pin is None else [("heartbeat_pin", self.heartbeat_pin)]
+        claims = [("driver", pin) for pin in _SPI_PINS if self.spi_rate()]
+        if self.heartbeat_pin is not None:
+            claims.append(("heartbeat_pin", self.heartbeat_pin))
+        return claims
+
+    def spi_rate(self) -> int | None:
+        """The rate at which it sends on SPI0, if it does."""
+        return None
+
+    def summary(self) -> str:
+        return f"{self.driver}, {len(self.wiring())} outputs"
 
     def wiring(self) -> tuple[str, ...]:
         """The name on every output of every board."""
@@ -30,17 +44,21 @@ class LampSettings(DeviceSettings, frozen=True, kw_only=True, tag_field="driver"
 
     def where(self, output: int) -> str:
         """Where to put the probe."""
-        raise NotImplementedError
+        return ""
 
     def open(self, board: Board) -> "Lamps":
         """Claim the hardware, with every lamp dark."""
         raise NotImplementedError
 
+    def check(self, lamps: "Lamps | None") -> Iterable[Finding]:
+        """For the doctor: a self-test that lights nothing. `lamps` is None if a table has them."""
+        return ()
+
 
 class Lamps(ABC):
     """A driver claims what `light` needs, and then calls this constructor."""
 
-    def __init__(self, settings: LampSettings, board: Board) -> None:
+    def __init__(self, settings: LampDriver, board: Board) -> None:
         self._outputs: dict[str, list[int]] = {}
         for output, name in enumerate(settings.wiring()):
             if name:

@@ -1,9 +1,10 @@
 """A chain of TPIC6B595 or 74HC595 on SPI0, latched by CE0. Chip 0 is nearest the Pi."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from hardware.board import Board
-from hardware.lamps.driver import SPI_CLAIMS, Lamps, LampSettings, SpiRate
+from hardware.faults import Finding
+from hardware.lamps.driver import LampDriver, Lamps, SpiRate
 from hardware.settings import Pin
 
 MOST_CHIPS = 64
@@ -12,7 +13,7 @@ MOST_CHIPS = 64
 _MARKER = bytes.fromhex("b5c3196f")
 
 
-class ShiftRegisterSettings(LampSettings, frozen=True, kw_only=True, tag="shift-register"):
+class ShiftRegisterSettings(LampDriver, frozen=True, kw_only=True, tag="shift-register"):
     enable_pin: Pin | None = None
     rate: SpiRate = 500_000
     loopback: bool = False
@@ -26,7 +27,10 @@ class ShiftRegisterSettings(LampSettings, frozen=True, kw_only=True, tag="shift-
 
     def claims(self) -> list[tuple[str, int]]:
         enable = [] if self.enable_pin is None else [("enable_pin", self.enable_pin)]
-        return SPI_CLAIMS + enable + super().claims()
+        return super().claims() + enable
+
+    def spi_rate(self) -> int:
+        return self.rate
 
     def wiring(self) -> tuple[str, ...]:
         """Each board fills its last chip with unused outputs."""
@@ -41,6 +45,24 @@ class ShiftRegisterSettings(LampSettings, frozen=True, kw_only=True, tag="shift-
 
     def open(self, board: Board) -> "ShiftRegister":
         return ShiftRegister(self, board)
+
+    def check(self, lamps: Lamps | None) -> Iterator[Finding]:
+        if not isinstance(lamps, ShiftRegister):
+            if self.loopback:
+                busy = "The chain's length, since the table has the bus."
+                yield Finding("lamps", "not-checked", busy, "Stop the table, and run this again.")
+        elif not self.loopback:
+            wire = "Wire the last chip back to MISO, and set loopback = true in [lamps]."
+            yield Finding("lamps", "not-checked", "The chain's length.", wire)
+        elif (found := lamps.count_chips()) == self.chips():
+            yield Finding("lamps", "pass", f"The chain is whole, with its {found} chips.")
+        elif found is None:
+            broken = "Check the chips' power, each link between them, and the wire back to MISO."
+            yield Finding("lamps", "fail", "Nothing comes back through the chain.", broken)
+        else:
+            counts = f"Chips in the chain: {found}, and in [lamps]: {self.chips()}."
+            fix = 'Look for a board that is left out, and check "boards" and "outputs".'
+            yield Finding("lamps", "fail", counts, fix)
 
 
 class ShiftRegister(Lamps):

@@ -6,9 +6,10 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct, field
 
 from hardware.decoder import Decoder
+from hardware.driver import ShoeDriver
 from hardware.lines import Lines
 from hardware.readings import Drawn, Reading
-from hardware.settings import SerialSettings
+from hardware.serial_port import SerialDriver
 from hardware.shoe.cards import Card
 from hardware.shoe.codes import STUDIO_CODES, tabulate
 
@@ -20,7 +21,9 @@ _LONGEST_GLITCH = 2
 _MOST_IN_VIEW = 8
 
 
-class BarcodeSettings(SerialSettings, frozen=True, kw_only=True, tag_field="driver", tag="barcode"):
+class BarcodeSettings(SerialDriver, ShoeDriver, frozen=True, kw_only=True, tag="barcode"):
+    title = "a bar-code scanner"
+
     repeat_ms: Annotated[int, Meta(ge=0, le=5000)] = 250
     codes: str | dict[str, str] | None = None
 
@@ -32,6 +35,9 @@ class BarcodeSettings(SerialSettings, frozen=True, kw_only=True, tag_field="driv
 
     def decoder(self) -> Decoder[Any]:
         return Barcode(self._table(), self.repeat_ms / 1000)
+
+    def remedy(self, *, silent: bool) -> str:
+        return 'Clean the reader. If no card is read, check "driver", "baud" and "codes" in [shoe].'
 
     def _table(self) -> dict[str, Card]:
         if self.codes is None:

@@ -7,8 +7,9 @@ from typing import Any
 from msgspec import Struct
 
 from hardware.decoder import Decoder
+from hardware.driver import ShoeDriver
 from hardware.readings import Drawn, Reading, Remark
-from hardware.settings import SerialSettings
+from hardware.serial_port import SerialDriver
 from hardware.shoe.cards import card_named
 
 FRAGMENT_SECONDS = 0.5
@@ -26,9 +27,15 @@ _FAILED_READ = re.compile(r"Game$|Alarm:(E3\b|.*Not Read)", re.IGNORECASE)
 _NOTICE = re.compile(r"Alarm:|W0x")
 
 
-class BeetekSettings(SerialSettings, frozen=True, kw_only=True, tag_field="driver", tag="beetek"):
+class BeetekSettings(SerialDriver, ShoeDriver, frozen=True, kw_only=True, tag="beetek"):
+    title = "a Bee-Tek shoe"
+
     def decoder(self) -> Decoder[Any]:
         return Beetek()
+
+    def recognises(self, data: bytes) -> bool:
+        """By a card, an alarm, or a card that it could not read."""
+        return b"<W0x" in data or b"[Game" in data or super().recognises(data)
 
 
 class Frames(Struct):

@@ -23,7 +23,6 @@ from sim.bench.host import DISK_SECONDS
 from sim.bench.parts import Device, Jam, check
 from sim.bench.rig import Rig
 from sim.bench.tables import Sections, configure, converted, settings_of
-from sim.bench.throwing import throw
 from sim.bench.timeline import Timeline
 from sim.line import Damage, Line
 from sim.shoe import Misread
@@ -143,7 +142,7 @@ class Bench:
         pocket = parse_pocket(str(chosen), count)
         self.rig.run(self._spin.end + TO_NOTICE)
         self._timeline.note(f"a ball is thrown for {pocket}" + (f": {mishap}" if mishap else ""))
-        self._spin = throw(self.rig, pocket, mishap, Pace(result=3))
+        self._spin = self.rig.throw(pocket, mishap, Pace(result=3))
         return pocket
 
     def spin(self, pocket: str | int | None = None, *, mishap: str | None = None) -> str:
@@ -289,7 +288,7 @@ class Bench:
     def _switch(self, part: str, event: str) -> CammeghWheel | None:
         check(part, parts.powered(self.config), "power switch for")
         self._timeline.note(f"the {part} {event}")
-        wheel = self.rig.wheel
+        wheel = self.rig.wheel and self.rig.wheel.sender
         return wheel if part == "wheel" and isinstance(wheel, CammeghWheel) else None
 
     def _phase(self) -> str:

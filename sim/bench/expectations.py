@@ -12,6 +12,7 @@ from firmware_host.coup.faults import ADVICE
 from firmware_host.coup.table import Phase
 from firmware_host.errors import BadInput
 from firmware_host.games.lamps import ALL_LAMPS, STATUS_LAMPS
+from hardware.drivers import known_advice
 from sim.bench.host import Frame
 from sim.bench.tables import converted
 from sim.bench.timeline import in_order
@@ -67,7 +68,7 @@ class Expectation(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
         for what, known, lists in (
             ("lamp", ALL_LAMPS, (self.lit, self.on, self.off, prisons)),
             ("square", SQUARES, (self.squares,)),
-            ("fault code", ADVICE, (self.fault, self.warning)),
+            ("fault code", ADVICE | known_advice(), (self.fault, self.warning)),
         ):
             for name in (name for it in lists if it is not None for name in names(it)):
                 if name not in known:

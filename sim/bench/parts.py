@@ -7,12 +7,8 @@ from firmware_host.config import Config
 from firmware_host.config.mistakes import nearest
 from firmware_host.errors import BadInput
 from hardware.settings import InputPin
-from hardware.wheel.cammegh.settings import CammeghSettings
-from hardware.wheel.optical.settings import OpticalSettings
-from sim import rotor, wheel
-
-DETOURS = ("hopping-ball", "retried-launch")
-"""Mishaps after which the ball still ends in its pocket, in plain view."""
+from sim.bench.wheels import WHEELS
+from sim.counterparts import counterpart
 
 Device = Literal["wheel", "shoe"]
 Jam = Literal["dead", "stuck"]
@@ -25,13 +21,9 @@ def check(name: str, known: Collection[str], what: str) -> None:
 
 
 def pins(config: Config) -> dict[str, InputPin]:
-    """Its buttons, and the sensors of an optical wheel."""
-    named = config.button_pins()
-    if isinstance(config.wheel, OpticalSettings):
-        named |= {f"index-{n}": each for n, each in enumerate(config.wheel.index, 1)}
-        named |= {f"ball-{n}": each for n, each in enumerate(config.wheel.ball, 1)}
-        named["track"] = config.wheel.track
-    return named
+    """Its buttons, and the sensors of its wheel."""
+    sensors = counterpart(WHEELS, config.wheel).pins(config.wheel) if config.wheel else {}
+    return config.button_pins() | sensors
 
 
 def mendable(config: Config) -> list[str]:
@@ -40,14 +32,13 @@ def mendable(config: Config) -> list[str]:
 
 def mishaps(config: Config) -> tuple[str, ...]:
     """All that can befall a spin of its wheel."""
-    if isinstance(config.wheel, OpticalSettings):
-        return (*get_args(rotor.Mishap), "hopping-ball")
-    return (*get_args(wheel.Mishap), *DETOURS) if config.wheel else ()
+    return counterpart(WHEELS, config.wheel).mishaps if config.wheel else ()
 
 
 def powered(config: Config) -> tuple[str, ...]:
     """What has a power switch."""
-    return ("table", "wheel") if isinstance(config.wheel, CammeghSettings) else ("table",)
+    switched = config.wheel and counterpart(WHEELS, config.wheel).has_power_switch
+    return ("table", "wheel") if switched else ("table",)
 
 
 def devices(config: Config) -> list[str]:

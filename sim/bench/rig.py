@@ -9,13 +9,15 @@ from random import Random
 
 from firmware_host.config import Config
 from firmware_host.controller.effects import Send
-from firmware_host.controller.inputs import Edge, Link, ShoeBytes, WheelBytes
-from hardware.wheel.optical.settings import OpticalSettings
+from firmware_host.controller.inputs import Edge, Link
+from firmware_host.controller.traffic import BYTES_FROM
 from sim import rotor
 from sim.bench.host import Host
+from sim.bench.wheels import WHEELS, BenchWheel
+from sim.counterparts import counterpart
 from sim.line import Line
 from sim.shoe import Shoe, reader_for
-from sim.wheel import CammeghWheel
+from sim.wheel import Pace, Spin
 
 UNPLUGGED = "the adapter is unplugged"
 
@@ -24,19 +26,19 @@ class Rig:
     def __init__(self, config: Config, folder: Path, seed: int | str, *, bare_line: bool) -> None:
         self.now = 0.0
         self.rng = rng = Random(seed)
-        self.host = Host(config, folder, self._write)
         self.lines: dict[str, Line] = {}
-        self.wheel: CammeghWheel | rotor.PlainWheel | None = None
-        if isinstance(config.wheel, OpticalSettings):
-            self.wheel = rotor.PlainWheel(config.wheel, config.roulette.pockets, rng)
-        elif config.wheel:
-            self.wheel = CammeghWheel(polled=bool(config.wheel.poll_ms), bare_line=bare_line)
-            self.lines["wheel"] = Line(self.wheel, rng)
+        self.wheel: BenchWheel | None = None
+        if config.wheel:
+            kind = counterpart(WHEELS, config.wheel)
+            self.wheel = kind(config.wheel, config.roulette.pockets, rng, bare_line=bare_line)
+            if self.wheel.sender:
+                self.lines["wheel"] = Line(self.wheel.sender, rng)
         self.shoe = Shoe(config.cards.packs, rng)
         self.reader = reader_for(config.shoe) if config.shoe else None
         if self.reader:
             self.lines["shoe"] = Line(self.reader, rng)
 
+        self.host = Host(config, folder, self._write)
         self._levels = {each.pin: int(each.active == "low") for each in config.inputs()}
         self._jammed: dict[int, int] = {}
         self._agenda: list[tuple[float, int, Callable[[], object]]] = []
@@ -54,8 +56,7 @@ class Rig:
         self.host.hear(self.now, Link, device, None if plugged else UNPLUGGED)
 
     def deliver(self, device: str, data: bytes) -> None:
-        kind = WheelBytes if device == "wheel" else ShoeBytes
-        self.host.hear(self.now, kind, data.decode("latin-1"))
+        self.host.hear(self.now, BYTES_FROM[device], data.decode("latin-1"))
 
     def drive(self, pin: int, level: int) -> None:
         self._levels[pin] = level
@@ -81,6 +82,10 @@ class Rig:
                 self.play(edges)
 
             self.at(edge[0], arrive)
+
+    def throw(self, pocket: str, mishap: str | None, pace: Pace) -> Spin:
+        assert self.wheel
+        return self.wheel.throw(self, pocket, mishap, pace)
 
     def at(self, time: float, action: Callable[[], object]) -> None:
         heappush(self._agenda, (time, next(self._order), action))

@@ -9,7 +9,7 @@ import msgspec
 
 from firmware_host.config import Config, load_config, parse_config
 from firmware_host.config.examples import EXAMPLES, example
-from firmware_host.config.mistakes import explain, nearest
+from firmware_host.config.mistakes import convert, nearest
 from firmware_host.errors import BadInput
 
 Sections = Mapping[str, Any]
@@ -43,9 +43,7 @@ def configure(settings: Sections, changes: Sections, folder: Path) -> Config:
 def converted(settings: Sections, shape: type[Shape], name: str) -> Shape:
     """Check some TOML as a configuration is checked. `name` is what to call it in a complaint."""
     try:
-        return msgspec.convert(settings, shape)
-    except msgspec.ValidationError as error:
-        said = explain(error, {name: settings}, msgspec.defstruct("Holder", [(name, shape)]))
-        raise BadInput(
-            said.replace(f"[{name}]", f"the {name}'s").replace("'s has", " has")
-        ) from None
+        return convert(settings, shape, (name,))
+    except BadInput as error:
+        said = str(error).replace(f"[{name}]", f"the {name}'s")
+        raise BadInput(said.replace("'s has", " has")) from None

@@ -6,8 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from firmware_host.errors import BadInput, Problem
-from hardware.port import open_serial
-from hardware.settings import SerialSettings
+from hardware.serial_port import open_serial
 from sim.line import Line
 
 _READ_SIZE = 4096
@@ -64,7 +63,7 @@ class Pty:
 class SerialPort:
     def __init__(self, port: str, baud: int) -> None:
         self.name = port
-        self._port = open_serial(SerialSettings(port=port, baud=baud))
+        self._port = open_serial(port, baud)
 
     def close(self) -> None:
         self._port.close()

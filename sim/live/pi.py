@@ -20,12 +20,12 @@ from firmware_host.config import load_config
 from firmware_host.daemon import loop
 from firmware_host.errors import Problem
 from hardware.errors import DeviceError
-from hardware.lamps.drivers import AnyLamps
+from hardware.lamps.driver import LampDriver
 from sim.lamps import LampBoard
 
 
 class _Header(LampBoard):
-    def __init__(self, wiring: AnyLamps | None) -> None:
+    def __init__(self, wiring: LampDriver | None) -> None:
         super().__init__(wiring, self._tell)
 
     def _tell(self) -> None:

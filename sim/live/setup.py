@@ -33,7 +33,7 @@ def install(config: Config, path: Path) -> Config:
     """Write it out with nothing that leads to the real table: its ports, state or services."""
     settings = msgspec.to_builtins(config) | {"web": None, "mqtt": None}
     settings["table"]["state_dir"] = "state"
-    for device in config.serial_devices():
+    for device in config.connected_devices():
         settings[device]["port"] = device
     sections = (
         "\n".join((f"[{name}]", *_pairs(section))) for name, section in settings.items() if section

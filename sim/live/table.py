@@ -7,6 +7,7 @@ from random import Random
 from select import select
 from tempfile import TemporaryDirectory
 from time import monotonic
+from typing import Any
 
 import msgspec
 
@@ -19,8 +20,8 @@ from firmware_host.daemon.protocol import Watch
 from firmware_host.errors import Problem
 from firmware_host.games.rules import Game
 from firmware_host.journal.reader import Reader
-from hardware.wheel.cammegh.settings import CammeghSettings
 from sim import rules
+from sim.counterparts import counterpart
 from sim.live.cables import Pty
 from sim.live.child import Child, LineReader
 from sim.live.dealer import Dealer
@@ -28,6 +29,15 @@ from sim.live.scene import Scene
 from sim.live.setup import install
 from sim.live.wheels import OpticalWheel, SerialWheel, Wheel
 from sim.shoe import reader_for
+
+WHEELS: dict[str, Callable[["LiveTable", Any, Random, float], Wheel]] = {
+    "cammegh": lambda table, settings, rng, speed: SerialWheel(
+        table.cables["wheel"], rng, speed, polled=bool(settings.poll_ms)
+    ),
+    "optical": lambda table, settings, rng, _: OpticalWheel(
+        settings, table.config.roulette.pockets, rng, table.drive
+    ),
+}
 
 Boards = tuple[frozenset[str], ...]
 
@@ -44,7 +54,8 @@ class LiveTable:
     ) -> None:
         self.folder, self.cleanup = folder, cleanup
         self.config_path = folder / "table.toml"
-        self.config = config = install(config, self.config_path)
+        config = install(config, self.config_path)
+        self.config: Config = config
         self.game: Game = config.table.game
         self.status: Status | None = None
         self.boards: Boards = ()
@@ -56,9 +67,9 @@ class LiveTable:
         self._daemon: Child | None = None
         self._watch: tuple[Connection, LineReader] | None = None
         self._levels: dict[int, int] = {}
-        self.cables = {
+        self.cables: dict[str, Pty] = {
             device: cleanup.enter_context(closing(Pty(folder / device)))
-            for device in config.serial_devices()
+            for device in config.connected_devices()
         }
         self.wheel = self._make_wheel(Random(f"wheel {seed}"), speed)
         self.dealer = self._make_dealer(Random(f"shoe {seed}"))
@@ -67,11 +78,7 @@ class LiveTable:
 
     def _make_wheel(self, rng: Random, speed: float) -> Wheel | None:
         settings = self.config.wheel
-        if isinstance(settings, CammeghSettings):
-            return SerialWheel(self.cables["wheel"], rng, speed, polled=bool(settings.poll_ms))
-        if settings is None:
-            return None
-        return OpticalWheel(settings, self.config.roulette.pockets, rng, self.drive)
+        return counterpart(WHEELS, settings)(self, settings, rng, speed) if settings else None
 
     def _make_dealer(self, rng: Random) -> Dealer | None:
         if self.config.shoe is None:

@@ -92,7 +92,7 @@ def _throw(how: Callable[..., object]) -> Verb:
 
 
 def _on_line(act: Callable[..., object], *takes: str, needs: tuple[str, ...] = ()) -> Verb:
-    return Verb(act, takes, needs, Config.serial_devices, "serial device")
+    return Verb(act, takes, needs, Config.connected_devices, "serial device")
 
 
 def _on_pin(how: parts.Jam) -> Verb:

@@ -7,7 +7,6 @@ from firmware_host.games.rules import Game
 from sim import rules
 from sim.bench import parts
 from sim.bench.bench import TO_NOTICE
-from sim.bench.throwing import throw
 from sim.soak.croupier import FAULTY, Croupier
 from sim.soak.faults import BOOTS
 from sim.soak.truth import Truth, Wrong, facts_of, told
@@ -86,7 +85,7 @@ class RouletteCroupier(Croupier):
             rng.random() < 0.1 and self.is_quiet() and self.give("no-more-bets").ok
         )
         pace = Pace(*(line * rng.uniform(least, least + 2) for least in (3, 3, 2.2)))
-        spin = throw(bench.rig, pocket, mishap, pace)
+        spin = bench.rig.throw(pocket, mishap, pace)
         self.lamps.launched()
         truth = Truth("roulette", (spin.pocket,), spin.rest) if spin.pocket else None
         if truth:

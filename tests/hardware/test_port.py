@@ -12,8 +12,8 @@ import serial
 from serial.rfc2217 import PortManager
 
 from hardware.errors import DeviceError
-from hardware.port import Port, open_serial
-from hardware.settings import SerialSettings
+from hardware.port import Port
+from hardware.serial_port import SerialDriver, open_serial
 
 
 class Loop:
@@ -22,17 +22,20 @@ class Loop:
     def __init__(self, name):
         self.selector = selectors.DefaultSelector()
         self.data, self.links, self.threads = bytearray(), [], set()
-        self.port = Port(SerialSettings(port=str(name)), self.data.extend, self.on_link)
-        self.port.attach(self.selector)
+        self.port = Port(
+            SerialDriver(port=str(name)), self.selector, self.data.extend, self.on_link
+        )
 
     def on_link(self, reason):
         self.links.append(reason)
         self.threads.add(threading.current_thread())
 
-    def until(self, done):
+    def until(self, done, reopen=False):
         deadline = time.monotonic() + 10
         while not done():
             assert time.monotonic() < deadline, (self.links, self.data)
+            if reopen:
+                self.port.check()
             for key, _ in self.selector.select(0.01):
                 key.data()
 
@@ -40,7 +43,13 @@ class Loop:
 @pytest.fixture
 def attach():
     loops = []
-    yield lambda name: loops.append(Loop(name)) or loops[-1]
+
+    def attach(name, wait=True):
+        loops.append(loop := Loop(name))
+        loop.until(lambda: loop.port.tried or not wait)
+        return loop
+
+    yield attach
     for loop in loops:
         loop.port.close()
         assert not loop.selector.get_map()
@@ -77,8 +86,7 @@ def test_a_missing_port_is_said_once_and_opened_when_it_comes(attach, name, plug
     [reason] = loop.links
     assert f"{name} is not there" in reason
     far = plug()
-    loop.port.check()
-    loop.port.check()
+    loop.until(lambda: loop.links[-1] is None, reopen=True)
     far.write(b"+\xff\r\n")
     loop.until(lambda: loop.data == b"+\xff\r\n")
     loop.port.write(b"*X\r\n")
@@ -92,13 +100,12 @@ def test_a_lost_port_is_noticed_and_reopened(attach, name, plug, how):
     loop = attach(name)
     if how == "hung up":
         far.close()
-        loop.until(lambda: loop.links[-1])
     else:
         name.unlink() if how == "removed" else plug()
-        loop.port.check()
+    loop.until(lambda: loop.links[-1])
     assert "was lost" in loop.links[-1]
     far = plug()
-    loop.port.check()
+    loop.until(lambda: loop.links[-1] is None, reopen=True)
     far.write(b"again")
     loop.until(lambda: loop.data == b"again")
     assert loop.links[::2] == [None, None]
@@ -116,7 +123,7 @@ def test_a_port_has_one_reader(attach, name, plug):
     plug()
     attach(name)
     with pytest.raises(DeviceError, match="in use by another program"):
-        open_serial(SerialSettings(port=str(name)))
+        open_serial(str(name), 9600)
 
 
 def test_a_forbidden_port_names_the_group(attach, name, monkeypatch):
@@ -151,9 +158,8 @@ def test_a_socket_is_refused_found_lost_and_found_again(attach):
         server.listen()
         for _ in range(2):
             loop.data.clear()
-            loop.port.check()
+            loop.until(lambda: loop.links[-1] is None, reopen=True)
             with server.accept()[0] as far:
-                loop.until(lambda: loop.links[-1] is None)
                 loop.port.write(b"*X")
                 assert far.recv(9) == b"*X"
                 far.sendall(b"+last words")
@@ -162,19 +168,21 @@ def test_a_socket_is_refused_found_lost_and_found_again(attach):
             assert "was lost" in loop.links[-1]
 
 
-def test_a_url_that_is_slow_to_open_does_not_hold_the_loop(attach, monkeypatch):
+@pytest.mark.parametrize("local", [True, False])
+def test_a_port_that_is_slow_to_open_does_not_hold_the_loop(attach, monkeypatch, name, plug, local):
+    far = plug()
     allowed, real = threading.Event(), serial.serial_for_url
     monkeypatch.setattr(
         serial, "serial_for_url", lambda *given, **named: allowed.wait(9) and real(*given, **named)
     )
     others = set(threading.enumerate())
-    loop = attach("loop://")
+    loop = attach(name if local else "loop://", wait=False)
     loop.port.check()
     [thread] = set(threading.enumerate()) - others
     assert not loop.port.tried
     allowed.set()
     loop.until(lambda: loop.links == [None])
-    loop.port.write(b"echo")
+    (far if local else loop.port).write(b"echo")
     loop.until(lambda: loop.data == b"echo")
     loop.port.close()
     thread.join(10)
@@ -185,7 +193,7 @@ def test_a_url_that_is_slow_to_open_does_not_hold_the_loop(attach, monkeypatch):
 def test_an_rfc2217_server_is_read_and_missed(attach):
     with socket.create_server(("127.0.0.1", 0)) as server:
         server.settimeout(10)
-        loop = attach(f"rfc2217://127.0.0.1:{server.getsockname()[1]}")
+        loop = attach(f"rfc2217://127.0.0.1:{server.getsockname()[1]}", wait=False)
         with server.accept()[0] as far:
             far.setblocking(False)
             telnet = PortManager(serial.serial_for_url("loop://"), SimpleNamespace(write=far.send))

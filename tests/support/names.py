@@ -22,6 +22,7 @@ from firmware_host.coup.record import Coup
 from firmware_host.diagnostics.adapters import Adapter
 from firmware_host.diagnostics.bias.report import Report as Bias
 from firmware_host.diagnostics.doctor.examination import Report as Doctor
+from firmware_host.diagnostics.traffic import WORDS, candidates
 from firmware_host.games.lamps import CARD_LAMPS, ROULETTE_LAMPS
 from firmware_host.games.odds import Odds
 from firmware_host.games.payout import Settlement
@@ -31,6 +32,7 @@ from firmware_host.journal.verify import Verified
 from firmware_host.publisher.messages import Presence, Report
 from firmware_host.web.app import application
 from firmware_host.web.metrics import TableCollector
+from hardware.drivers import BUILT_IN, built_in, known_advice
 from sim.bench.expectations import Expectation
 from sim.cli import tapis_sim
 from sim.scenarios.loading import LIBRARY, Written
@@ -41,7 +43,6 @@ from tests.support.core import Core
 PINNED = Path(__file__).parents[1] / "compatibility" / "names.txt"
 
 RECORDS = {
-    "setting": Config,
     "coup": Coup,
     "entry": Entry,
     "checkpoint": Checkpoint,
@@ -84,8 +85,15 @@ def keys(kind, prefix=""):
             yield from (f"{prefix}={value}" for value in kind.values)
 
 
+def setting_keys():
+    yield from keys(inspect.type_info(Config))
+    for role in BUILT_IN:
+        for driver in built_in(role):
+            yield from keys(inspect.type_info(driver), role)
+
+
 def settings():
-    return [key for key in keys(inspect.type_info(Config)) if "=" not in key]
+    return [key for key in setting_keys() if "=" not in key]
 
 
 def flags(command, path):
@@ -123,7 +131,9 @@ def offered():
         *flags(tapis, "tapis"),
         *flags(tapis_sim, "tapis-sim"),
         *(f"{name} {key}" for name, it in RECORDS.items() for key in keys(inspect.type_info(it))),
-        *(f"fault {code}" for code in ADVICE),
+        *(f"setting {key}" for key in setting_keys()),
+        *(f"ports heard={it}" for it in (*WORDS, *(driver.driver for driver in candidates()))),
+        *(f"fault {code}" for code in ADVICE | known_advice()),
         *(f"library {name}" for name in LIBRARY),
         *(f"python {name}" for name in python_api()),
         *served(),

@@ -5,6 +5,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from firmware_host.coup import cards, faults, roulette
+from hardware.drivers import known_advice
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -38,7 +39,7 @@ DRAWN = {
         "cards": diagram(cards.SEQUENCE, "spinning"),
     },
     "faults.md": {
-        "parts": fault_table(faults.PARTS),
+        "parts": fault_table(known_advice() | faults.PARTS),
         "coups": fault_table(faults.COUPS),
         "warnings": fault_table(faults.WARNINGS),
     },

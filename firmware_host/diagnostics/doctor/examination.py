@@ -9,16 +9,16 @@ from firmware_host import __version__
 from firmware_host.config import Config
 from firmware_host.coup.faults import COUPS
 from firmware_host.diagnostics.access import Running, access_table
-from firmware_host.diagnostics.doctor.finding import Finding, Part, Verdict, failure, reported
+from firmware_host.diagnostics.doctor.finding import ask_driver, failure, reported
 from firmware_host.diagnostics.doctor.inputs import check_inputs
 from firmware_host.diagnostics.doctor.listening import USUAL_SECONDS, Listening
 from firmware_host.diagnostics.doctor.machine import check_clock, check_pi, check_service
 from firmware_host.diagnostics.doctor.outputs import ask_about_outputs, check_outputs
-from firmware_host.diagnostics.doctor.ports import check_ports
 from firmware_host.diagnostics.doctor.storage import check_folder, check_journal
 from firmware_host.diagnostics.tap import open_tap
 from firmware_host.errors import Problem
 from firmware_host.journal.entries import timestamp
+from hardware.faults import Finding, Part, Verdict
 
 _BLAMED: dict[str, tuple[Part, Verdict]] = {
     **dict.fromkeys(COUPS, ("play", "warn")),
@@ -53,13 +53,15 @@ def examine(config: Config, seconds: float = USUAL_SECONDS) -> Report:
     except Problem as problem:
         barred = isinstance(problem.__cause__, PermissionError)
         checks.append(failure("state-folder" if barred else "service", problem))
-        parts: dict[Part, object] = {"wheel": config.wheel, "shoe": config.shoe}
-        parts |= {"lamps": config.lamps, "button": config.buttons}
+        parts = [driver.role for driver in config.drivers()]
+        parts += ["button"] if config.buttons else []
         busy = "Not while the table may be using it."
-        checks += [Finding(part, "not-checked", busy) for part, it in parts.items() if it]
+        checks += [Finding(part, "not-checked", busy) for part in parts]
 
     journal, last_entry = check_journal(config)
-    checks += check_pi(needs_pins=bool(config.lamps or config.inputs()))
+    checks += check_pi(needs_pins=bool(config.claims()))
+    for driver in config.drivers():
+        checks += ask_driver(driver.role, driver, driver.check_machine)
     checks += [check_clock(last_entry), *check_folder(config.state_dir), *journal]
     return Report(
         ok=all(check.status != "fail" for check in checks),
@@ -78,7 +80,9 @@ def _check_table(config: Config, running: Running | None, seconds: float) -> lis
     checks += ask_about_outputs(running) if running else check_outputs(config)
     with open_tap(config, running) as tap:
         heard = Listening(tap, seconds)
-    return [*checks, *check_ports(heard, service.pid if service else None), *check_inputs(heard)]
+    if not running and (crash := heard.fault("internal")):
+        checks.append(reported(*_BLAMED["internal"], "internal", crash, config))
+    return [*checks, *check_inputs(heard, service.pid if service else None)]
 
 
 def _told_by(running: Running, config: Config) -> Iterator[Finding]:
@@ -87,4 +91,4 @@ def _told_by(running: Running, config: Config) -> Iterator[Finding]:
         yield Finding("configuration", "warn", stale, "Restart the table between coups.")
     for notice in (*running.status.faults, *running.status.warnings):
         if blamed := _BLAMED.get(notice.code):
-            yield reported(*blamed, notice.code, notice.detail)
+            yield reported(*blamed, notice.code, notice.detail, running.config)

@@ -1,28 +1,15 @@
-"""One line of the doctor's report."""
+"""Makes the doctor's findings from errors, faults and drivers."""
 
 import re
-from typing import Literal
+from collections.abc import Callable, Iterable, Iterator
 
-from msgspec import Struct
+import msgspec
 
-from firmware_host.coup.faults import ADVICE
-
-Verdict = Literal["pass", "warn", "fail", "not-checked"]
-Part = Literal[
-    "configuration", "service", "play", "pi", "power", "temperature", "clock", "gpio", "spi",
-    "lamps", "wheel", "shoe", "index-sensor", "ball-sensor", "track-sensor", "button",
-    "state-folder", "disk-space", "disk-speed", "journal", "recorder", "bias",
-]  # fmt: skip
-
-
-class Finding(Struct, frozen=True):
-    """This is printed as JSON. It may gain keys, and may never lose one."""
-
-    part: Part
-    status: Verdict
-    detail: str
-    fix: str | None = None
-    pin: int | None = None
+from firmware_host.config import Config
+from firmware_host.coup.faults import advice_on
+from hardware.driver import Driver
+from hardware.errors import explain_failure
+from hardware.faults import Finding, Part, Verdict
 
 
 def failure(part: Part, problem: object, pin: int | None = None) -> Finding:
@@ -34,7 +21,18 @@ def failure(part: Part, problem: object, pin: int | None = None) -> Finding:
     return Finding(part, "fail", text, pin=pin)
 
 
-def reported(part: Part, status: Verdict, code: str, detail: str) -> Finding:
+def reported(part: Part, status: Verdict, code: str, detail: str, config: Config) -> Finding:
     """From one of the table's own faults or warnings."""
-    advice = ADVICE[code]
+    advice = advice_on(code, config.advice())
     return Finding(part, status, f"{code}: {detail.rstrip('.')}. {advice.cause}", advice.remedy)
+
+
+def ask_driver(
+    part: Part, driver: Driver, check: Callable[[], Iterable[Finding]]
+) -> Iterator[Finding]:
+    """Whatever goes wrong in a driver's check is a finding too."""
+    try:
+        for finding in check():
+            yield msgspec.convert(msgspec.to_builtins(finding), Finding)
+    except Exception as error:
+        yield failure(part, explain_failure(driver.driver, error))

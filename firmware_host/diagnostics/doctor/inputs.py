@@ -1,49 +1,57 @@
-"""The buttons and the optical sensors: stuck, silent or chattering."""
+"""The wheel, the shoe and the buttons. Each driver is asked what it makes of what was heard."""
 
-from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 
-from firmware_host.diagnostics.calibration import survey
-from firmware_host.diagnostics.doctor.finding import Finding, Part, Verdict, failure
+from firmware_host.diagnostics.doctor.finding import ask_driver, failure, reported
 from firmware_host.diagnostics.doctor.listening import Listening
+from firmware_host.diagnostics.doctor.ports import check_connection, check_reading, check_swapped
+from firmware_host.games.rules import Device
+from hardware.driver import InputDriver
+from hardware.faults import Finding, Part, Verdict
 from hardware.settings import InputPin
-from hardware.wheel.optical.health import DEAD, STUCK
-from hardware.wheel.optical.pocket import NARROWEST
-from hardware.wheel.optical.pulses import Line
-from hardware.wheel.optical.settings import OpticalSettings
 
-PASSES = 3
-"""So many of the magnet or the ball, all unseen, are more than a missed pulse."""
-
-_SLOTS: dict[Part, int] = {"index-sensor": 20, "track-sensor": 20, "ball-sensor": 200}
-"""Cut a second into so many, and a sound sensor moves in under half, even over the frets."""
-
-_TURN = 'Turn the rotor, with a ball in it, during "tapis doctor --seconds 30".'
-_LAUNCH = 'Launch a ball during "tapis doctor --seconds 30", with the table closed.'
-_FREE = 'Look for a short in its wiring, and check its "active" setting.'
+_FREE = 'Free it. Look for a short in its wiring, and check its "active" setting.'
 
 
-def check_inputs(heard: Listening) -> Iterator[Finding]:
-    for name, button in heard.config.button_pins().items():
-        yield _refused(heard, "button", button) or _check_button(heard, name, button)
-    if isinstance(wheel := heard.config.wheel, OpticalSettings):
-        faults = _proven_faults(heard, wheel)
-        sensors: dict[Part, tuple[InputPin, ...]] = {
-            "index-sensor": wheel.index,
-            "ball-sensor": wheel.ball,
-            "track-sensor": (wheel.track,),
-        }
-        for part, group in sensors.items():
-            for sensor in group:
-                fault = faults.get(sensor.pin)
-                yield _refused(heard, part, sensor) or _check_sensor(heard, part, sensor, fault)
+def check_inputs(heard: Listening, daemon: int | None) -> Iterator[Finding]:
+    swapped = check_swapped(heard)
+    yield from swapped
+    for device, driver in heard.config.input_devices().items():
+        if all(it.part != device for it in swapped):
+            yield from ask_driver(device, driver, partial(_check, heard, device, driver, daemon))
+    for name, wire in heard.config.button_pins().items():
+        yield _refused(heard, "button", wire.pin) or _check_button(heard, name, wire)
 
 
-def _refused(heard: Listening, part: Part, wire: InputPin) -> Finding | None:
-    refusal = heard.tap.refusals.get(wire.pin)
-    if refusal and f"GPIO {wire.pin}" not in refusal:
-        return Finding(part, "not-checked", f"GPIO {wire.pin} needs the chip.", pin=wire.pin)
-    return failure(part, refusal, wire.pin) if refusal else None
+def _check(
+    heard: Listening, device: Device, driver: InputDriver, daemon: int | None
+) -> Iterator[Finding]:
+    connected = device in heard.traffic
+    if connected and (broken := check_connection(heard, device, driver, daemon)):
+        yield broken
+        return
+
+    own = list(driver.check(heard.observation(device)))
+    found = [_refused(heard, it.part, it.pin) or it for it in own]
+    unjudged = {wire.pin for wire in driver.inputs()} - {it.pin for it in own}
+    found += filter(None, (_refused(heard, device, pin) for pin in sorted(unjudged)))
+    if all(it.status != "fail" for it in found):
+        for code in heard.mirror.state.faults.codes_from(device):
+            found.append(reported(device, "fail", code, str(heard.fault(code)), heard.config))
+    if connected and all(it.status != "fail" for it in found):
+        yield from check_reading(heard, device, driver)
+    elif not found:
+        yield Finding(device, "not-checked", f'The driver "{driver.driver}" has nothing to test.')
+    yield from found
+
+
+def _refused(heard: Listening, part: Part, pin: int | None) -> Finding | None:
+    if pin is None or pin not in heard.tap.refusals:
+        return None
+    if not heard.tap.has_chip:
+        return Finding(part, "not-checked", f"GPIO {pin} needs the chip.", pin=pin)
+    return failure(part, heard.tap.refusals[pin], pin)
 
 
 def _check_button(heard: Listening, name: str, wire: InputPin) -> Finding:
@@ -53,75 +61,6 @@ def _check_button(heard: Listening, name: str, wire: InputPin) -> Finding:
     fault = heard.button_faults.get(name)
     if fault == "button-chatter":
         return finding("fail", "chatters", "Replace it, or look for a loose wire.")
-    if fault or heard.always_on(wire):
-        return finding("fail", "is stuck down", f"Free it. {_FREE}")
-    if heard.edges[wire.pin]:
-        return finding("pass", "was pressed")
-    return finding("pass", "is up and steady")
-
-
-def _check_sensor(heard: Listening, part: Part, wire: InputPin, fault: str | None) -> Finding:
-    def finding(status: Verdict, state: str, fix: str | None = None) -> Finding:
-        return Finding(part, status, f"GPIO {wire.pin} {state}.", fix, wire.pin)
-
-    edges = heard.edges[wire.pin]
-    if _chatters(heard, part, wire):
-        shield = "Look for a loose wire or a missing pull-up, and shade it from flickering light."
-        return finding("fail", f"chatters: {len(edges):,} edges", shield)
-    if fault == STUCK:
-        return finding("fail", "is stuck on", f"Clean it. {_FREE}")
-    if fault == DEAD:
-        return finding("fail", "misses what the others see", "Check its wiring, power and aim.")
-    if heard.always_on(wire):
-        return finding("warn", "is on: stuck, unless the rotor has stopped just there", _TURN)
-    if edges:
-        return finding("pass", f"switches: {len(edges):,} edges")
-    fix = _LAUNCH if part == "track-sensor" else _TURN
-    return finding("not-checked", "is off, and nothing passed it", fix)
-
-
-def _proven_faults(heard: Listening, wheel: OpticalSettings) -> dict[int, str]:
-    """By pin. Each sensor is judged by what the others saw, and then by the decoder's verdict."""
-    passes = [_passes(heard, switch) for switch in wheel.index]
-    faults = {
-        switch.pin: DEAD
-        for switch in wheel.index
-        if max(passes) >= PASSES and not heard.edges[switch.pin]
-    }
-
-    edges = sorted(
-        ((time, pin, level) for pin, each in heard.edges.items() for time, level in each),
-        key=lambda edge: edge[0],
-    )
-    # Counted in turns, since a ball that scatters may pass one sensor several times in one.
-    balls = Counter(
-        pin
-        for turn in survey(wheel, edges).turns
-        for pin in {each.pin for each in turn.seen if each.width >= NARROWEST}
-    )
-    if max(balls.values(), default=0) >= PASSES:
-        faults |= {sensor.pin: DEAD for sensor in wheel.ball if not balls[sensor.pin]}
-
-    # Nothing rests in the track, and the magnet cannot be at both switches.
-    on = [sensor for sensor in wheel.inputs() if heard.always_on(sensor)]
-    both = all(switch in on for switch in wheel.index)
-    faults |= {
-        sensor.pin: STUCK
-        for sensor in on
-        if sum(passes) >= 2 or sensor == wheel.track or (both and sensor in wheel.index)
-    }
-    return faults | dict(heard.mirror.sensors.decoders["wheel"].memory.health.faults)
-
-
-def _passes(heard: Listening, switch: InputPin) -> int:
-    """How often the magnet passed. A switch that chatters is no witness."""
-    line, edges = Line(switch.pin), heard.edges[switch.pin]
-    pulses = (line.change(switch.is_active(level), time) for time, level in edges)
-    count = len({pulse.start for pulse in pulses if pulse})
-    return 0 if _chatters(heard, "index-sensor", switch) else count
-
-
-def _chatters(heard: Listening, part: Part, wire: InputPin) -> bool:
-    slots = {int(time * _SLOTS[part]) for time, _ in heard.edges[wire.pin]}
-    by_second = Counter(slot // _SLOTS[part] for slot in slots)
-    return max(by_second.values(), default=0) > _SLOTS[part] / 2
+    if fault or heard.pins.always_on(wire):
+        return finding("fail", "is stuck down", _FREE)
+    return finding("pass", "was pressed" if heard.edges[wire.pin] else "is up and steady")

@@ -3,10 +3,16 @@
 from collections import defaultdict
 from time import monotonic
 
-from firmware_host.controller.inputs import Edge, Input, Link, ShoeBytes, WheelBytes
+import msgspec
+from msgspec.structs import replace
+
+from firmware_host.controller.inputs import Edge, Input, Link
+from firmware_host.controller.traffic import Bytes, sender_of
 from firmware_host.diagnostics.tap import DaemonTap, Tap
-from firmware_host.diagnostics.traffic import Traffic
-from hardware.settings import InputPin
+from firmware_host.diagnostics.traffic import Traffic, candidates
+from firmware_host.games.rules import Device
+from hardware.decoder import Decoder
+from hardware.driver import InputDriver, Observation
 
 USUAL_SECONDS = 1.2
 """A wheel speaks twice in this time, on whichever port it is."""
@@ -19,9 +25,11 @@ class Listening:
     def __init__(self, tap: Tap, seconds: float) -> None:
         self.tap, self.mirror, self.config = tap, tap.mirror, tap.mirror.config
         self.edges: defaultdict[int, list[tuple[float, int]]] = defaultdict(list)
+        self.pins = Observation(decoder=Decoder(), pockets=0, edges=self.edges, levels=tap.levels)
+        devices = self.config.connected_devices()
         self.traffic = {
-            str(device): Traffic(opened=isinstance(tap, DaemonTap))
-            for device in self.config.serial_devices()
+            str(name): Traffic(candidates(it, *devices.values()), opened=isinstance(tap, DaemonTap))
+            for name, it in devices.items()
         }
         self.button_faults: dict[str, str] = {}
         """By name. One that clears while the doctor listens is still a fault."""
@@ -32,20 +40,23 @@ class Listening:
             self._note_buttons()
             spent = monotonic() - began
 
-    def trouble(self, code: str) -> str | None:
+    def fault(self, code: str) -> str | None:
         """The detail of a fault that stands."""
         standing = self.mirror.state.faults.standing.get(code)
         return standing[1].detail if standing else None
 
-    def always_on(self, wire: InputPin) -> bool:
-        level = self.tap.levels.get(wire.pin)
-        return level is not None and wire.is_active(level) and not self.edges[wire.pin]
+    def observation(self, device: Device) -> Observation:
+        pockets, (_, memories) = self.config.roulette.pockets, self.mirror.snapshot()
+        decoder = self.config.input_devices()[device].new_decoder(pockets)
+        if device in memories:
+            decoder.memory = msgspec.convert(memories[device], type(decoder.memory))
+        reads = self.traffic[device].reads if device in self.traffic else []
+        return replace(self.pins, decoder=decoder, pockets=pockets, reads=reads)
 
     def _note(self, line: Input) -> None:
         match line:
-            case WheelBytes() | ShoeBytes():
-                device = "wheel" if isinstance(line, WheelBytes) else "shoe"
-                self.traffic[device].add(line.bytes.encode("latin-1"))
+            case _ if isinstance(line, Bytes):
+                self.traffic[sender_of(line)].add(line.bytes.encode("latin-1"), line.t)
             case Link() if line.device in self.traffic:
                 self.traffic[line.device].link(line.error)
             case Edge() if not line.initial:
@@ -58,21 +69,22 @@ class Listening:
             self.button_faults |= {name: it["fault"] for name, it in buttons if it["fault"]}
 
     def _in_doubt(self) -> bool:
-        opening = any(
-            not (traffic.opened or self.trouble(f"{device}-port"))
-            for device, traffic in self.traffic.items()
-        )
-        return opening or self._wheel_in_doubt() or self._buttons_in_doubt()
+        devices = self.config.connected_devices().items()
+        return self._buttons_in_doubt() or any(self._device_in_doubt(*it) for it in devices)
 
-    def _wheel_in_doubt(self) -> bool:
-        wheel, shoe = self.traffic.get("wheel"), self.traffic.get("shoe")
-        if wheel is None or self.trouble("wheel-port") or self.trouble("wheel-silent"):
+    def _device_in_doubt(self, device: str, driver: InputDriver) -> bool:
+        if self.fault(f"{device}-port") or self.fault(f"{device}-silent"):
             return False
-        return not (wheel.is_telling(self.config.shoe) or (shoe and shoe.statuses()))
+        traffic = self.traffic[device]
+        if not (traffic.opened and driver.never_silent):
+            return not traffic.opened
+        return not (
+            traffic.is_telling() or any(it.sender() is driver for it in self.traffic.values())
+        )
 
     def _buttons_in_doubt(self) -> bool:
         return any(
-            self.always_on(wire) or len(self.edges[wire.pin]) > 4
+            self.pins.always_on(wire) or len(self.edges[wire.pin]) > 4
             for name, wire in self.config.button_pins().items()
             if name not in self.button_faults
         )

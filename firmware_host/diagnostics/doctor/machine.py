@@ -7,8 +7,8 @@ from pathlib import Path
 
 from firmware_host import __version__
 from firmware_host.controller.status import Service
-from firmware_host.diagnostics.doctor.finding import Finding
 from firmware_host.journal.entries import local_time, timestamp
+from hardware.faults import Finding
 
 HOT, TOO_HOT = 80, 85
 """Degrees Celsius at which a Pi slows its processor, and at which it slows everything."""

@@ -14,11 +14,12 @@ from time import monotonic
 from firmware_host.config import Config
 from firmware_host.daemon.recorder import FOLDER_NAME
 from firmware_host.diagnostics.bias.wheels import assess_wheels
-from firmware_host.diagnostics.doctor.finding import Finding, Verdict, failure
+from firmware_host.diagnostics.doctor.finding import failure
 from firmware_host.errors import Problem
 from firmware_host.journal.format import FILE_NAME, NO_HASH, Damaged, chain
 from firmware_host.journal.reader import Reader
 from firmware_host.journal.verify import verify
+from hardware.faults import Finding, Verdict
 
 LOW_MEGABYTES, LEAST_MEGABYTES = 250, 20
 SLOW_FSYNC, SLOWEST_FSYNC = 0.1, 0.5
@@ -156,7 +157,7 @@ def _check_bias(journal: Reader, config: Config) -> Iterator[Finding]:
         return
     # The start moves in long strides. A new one each day would be a new chance of a false alarm.
     first = max(journal.last_coup() // MOST_COUPS - 1, 0) * MOST_COUPS + 1
-    report, *_ = assess_wheels(journal.coups(first), config.wheel.serial, config.roulette.pockets)
+    report, *_ = assess_wheels(journal.coups(first), config.wheel_serial, config.roulette.pockets)
     if report.alarm:
         fix = 'Run "tapis bias", and have the wheel and its sensor checked.'
         yield Finding("bias", "fail", report.summary, fix)

@@ -1,5 +1,6 @@
 """Where the sensors are. Angles are degrees clockwise, seen from above, from a mark on the bowl."""
 
+from collections.abc import Callable, Iterable
 from itertools import combinations
 from math import remainder
 from typing import Annotated, Any, ClassVar
@@ -7,7 +8,9 @@ from typing import Annotated, Any, ClassVar
 from msgspec import Meta
 
 from hardware.decoder import Decoder
-from hardware.settings import DeviceSettings, InputPin
+from hardware.driver import Calibration, Observation, WheelDriver
+from hardware.faults import Advice, Finding
+from hardware.settings import InputPin
 
 Angle = Annotated[float, Meta(ge=-360, le=360)]
 
@@ -21,9 +24,20 @@ class Sensor(InputPin, frozen=True, kw_only=True):
     angle: Angle
 
 
-class OpticalSettings(DeviceSettings, frozen=True, kw_only=True, tag_field="driver", tag="optical"):
-    confirmed: ClassVar[bool] = True
+class OpticalSettings(WheelDriver, frozen=True, kw_only=True, tag="optical"):
+    confirmed = True
     """A slipped magnet shifts every number with no sign, so a person checks each by default."""
+
+    advice: ClassVar = {
+        "sensor-dead": Advice(
+            "An optical or Hall sensor has lost its power, its wire or its aim.",
+            'Check it while watching "tapis monitor".',
+        ),
+        "sensor-stuck": Advice(
+            "An optical or Hall sensor is blocked, dazzled or shorted.",
+            'Clean it, and check it while watching "tapis monitor".',
+        ),
+    }
 
     index: tuple[Sensor, ...]
     ball: tuple[Sensor, ...]
@@ -71,6 +85,16 @@ class OpticalSettings(DeviceSettings, frozen=True, kw_only=True, tag_field="driv
         from hardware.wheel.optical.decoder import OpticalDecoder  # which imports this module
 
         return OpticalDecoder(self, pockets)
+
+    def check(self, heard: Observation) -> Iterable[Finding]:
+        from hardware.wheel.optical.diagnosis import check_sensors
+
+        return check_sensors(self, heard)
+
+    def calibrator(self) -> Callable[[Calibration], dict[str, Any]]:
+        from hardware.wheel.optical.procedure import run
+
+        return lambda session: run(self, session)
 
 
 def _apart(one: Sensor, other: Sensor) -> float:

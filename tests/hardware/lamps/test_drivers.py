@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hardware.lamps.drivers import AnyLamps
+from hardware.drivers import find_driver
 
 
 class Bench:
@@ -20,7 +20,7 @@ class Bench:
 
 
 def settings(driver, **values):
-    return msgspec.convert({"driver": driver, **values}, AnyLamps)
+    return msgspec.convert({"driver": driver, **values}, find_driver("lamps", driver))
 
 
 def opened(driver, **values):
@@ -94,7 +94,7 @@ def test_a_strip_keeps_its_budget_and_no_lit_lamp_is_dark(lit, budget, brightnes
 def test_settings_know_their_wiring(driver, values, place, pins):
     lamps = settings(driver, outputs=["a", "b"], heartbeat_pin=4, **values)
     assert lamps.where(1) == place
-    assert [pin for _, pin in lamps.claims()] == pins
+    assert sorted(pin for _, pin in lamps.claims()) == sorted(pins)
 
 
 @pytest.mark.parametrize(

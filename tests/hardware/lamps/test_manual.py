@@ -8,7 +8,7 @@ import msgspec
 import pytest
 
 from firmware_host.games.lamps import CARD_LAMPS, ROULETTE_LAMPS
-from hardware.lamps.drivers import AnyLamps
+from hardware.drivers import built_in, find_driver
 
 MANUAL = (Path(__file__).parents[3] / "docs" / "lamps.md").read_text(encoding="utf-8")
 
@@ -27,5 +27,7 @@ def test_the_wiring_order_is_the_real_one(game, lamps):
 
 def test_there_is_a_valid_example_of_each_driver():
     examples = map(tomllib.loads, re.findall("```toml\n(.+?)```", MANUAL, re.DOTALL))
-    settings = [msgspec.convert(example["lamps"], AnyLamps) for example in examples]
-    assert tuple(map(type, settings)) == AnyLamps.__args__
+    settings = [
+        msgspec.convert(it["lamps"], find_driver("lamps", it["lamps"]["driver"])) for it in examples
+    ]
+    assert list(map(type, settings)) == built_in("lamps")

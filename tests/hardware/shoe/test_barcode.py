@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 from firmware_host.config import parse_config
 from hardware.readings import Drawn
 from hardware.shoe.barcode import BarcodeSettings
-from hardware.shoe.drivers import AnyShoe
 from tests.support.playing import chunks, play
 
 CODES = {b"1010": "AS", b"2100": "TH", b"3020": "2C", b"4130": "KD"}
@@ -101,7 +100,7 @@ def test_a_table_replaces_the_studio_codes_and_outlives_its_file(tmp_path):
         tmp_path,
     ).shoe
     (tmp_path / "tags.csv").unlink()
-    decoder = msgspec.json.decode(msgspec.json.encode(settings), type=AnyShoe).decoder()
+    decoder = msgspec.json.decode(msgspec.json.encode(settings), type=BarcodeSettings).decoder()
     assert decoder.feed(b"00Ab\r3020\r", 0) == [Drawn("TH"), Drawn(None)]
 
 
@@ -110,7 +109,7 @@ def test_a_table_replaces_the_studio_codes_and_outlives_its_file(tmp_path):
 )
 def test_a_bad_table_in_the_settings_is_refused(codes, why):
     with pytest.raises(msgspec.ValidationError, match=why):
-        msgspec.convert({"driver": "barcode", "port": "p", "codes": codes}, AnyShoe)
+        msgspec.convert({"driver": "barcode", "port": "p", "codes": codes}, BarcodeSettings)
 
 
 def test_only_the_scan_that_a_lost_port_tore_is_given_up():

@@ -21,7 +21,7 @@ def test_a_table_keeps_its_settings_but_nothing_that_leads_to_the_real_one(name,
 
     assert bench.state_dir == tmp_path / "state"
     assert (bench.web.listen, bench.mqtt) == ("127.0.0.1", None)
-    for device, settings in bench.serial_devices().items():
+    for device, settings in bench.connected_devices().items():
         assert settings == replace(getattr(real, device), port=str(tmp_path / device))
     assert bench.house() == real.house()
     for section in ("lamps", "buttons", "limits"):

@@ -5,9 +5,9 @@ from random import Random
 import msgspec
 import pytest
 
-from firmware_host.diagnostics.calibration import as_toml, calibrate, check, frets, survey
-from firmware_host.errors import Problem
+from hardware.errors import DeviceError
 from hardware.readings import Number
+from hardware.wheel.optical.calibration import as_toml, calibrate, check, frets, survey
 from hardware.wheel.optical.settings import OpticalSettings, Sensor
 from sim.rotor import Build, Noise, PlainWheel, Throw
 from tests.support.optical import optical, verdict
@@ -88,13 +88,13 @@ def test_the_person_is_told_what_is_still_wanted():
     ],
 )
 def test_a_recording_that_proves_nothing_is_refused(pockets, throw, message):
-    with pytest.raises(Problem, match=message):
+    with pytest.raises(DeviceError, match=message):
         calibrate(survey(optical(), turned(wheel(), *pockets, **throw)), 37, "17")
 
 
 def test_swapped_index_switches_are_found_out():
     swapped = optical(index=(Sensor(pin=6, angle=0), Sensor(pin=5, angle=30)))
-    with pytest.raises(Problem, match="swapped"):
+    with pytest.raises(DeviceError, match="swapped"):
         calibrate(survey(swapped, turned(wheel(), "17", "17")), 37, "17")
 
 

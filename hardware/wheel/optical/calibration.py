@@ -10,7 +10,7 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
-from firmware_host.errors import Problem
+from hardware.errors import DeviceError
 from hardware.settings import InputPin
 from hardware.wheel.optical import pocket as reading
 from hardware.wheel.optical.pocket import NARROWEST, WIDEST, Sighting, mean_angle
@@ -129,7 +129,7 @@ def calibrate(found: Survey, pockets: int, pocket: Pocket) -> OpticalSettings:
     for pin in ways[0]:
         there, back = ways[0][pin], ways[1][pin]
         if abs(remainder(there - back, 360)) > reading.AGREEMENT:
-            raise Problem(
+            raise DeviceError(
                 f"The ball sensor on pin {pin} saw the ball in a different place each way. "
                 "Fix the ball in the middle of its pocket, and try again."
             )
@@ -144,7 +144,7 @@ def calibrate(found: Survey, pockets: int, pocket: Pocket) -> OpticalSettings:
     try:
         return OpticalSettings(**asdict(settings) | measured)
     except ValueError as error:
-        raise Problem(f"As measured, {error}.") from None
+        raise DeviceError(f"As measured, {error}.") from None
 
 
 def frets(found: Survey) -> Frets:
@@ -190,12 +190,12 @@ def _pulses(settings: OpticalSettings, edges: Iterable[Edge]) -> dict[int, list[
 
 def _require(found: Survey, *, both_ways: bool) -> None:
     if found.silent:
-        raise Problem(
+        raise DeviceError(
             f"The index switch on pin {found.silent[0]} never saw the magnet. "
             "Turn the rotor, and check the switch's wiring and its gap to the magnet."
         )
     if wanted := found.wanted(both_ways=both_ways):
-        raise Problem(f"The rotor did not turn for long enough. {wanted}")
+        raise DeviceError(f"The rotor did not turn for long enough. {wanted}")
 
 
 def _places(found: Survey, turns: Sequence[Turn]) -> dict[int, float]:
@@ -206,12 +206,12 @@ def _places(found: Survey, turns: Sequence[Turn]) -> dict[int, float]:
         seen = [each for each in balls if each.pin == pin]
         agreed = max(([b for b in seen if b.agrees(a)] for a in seen), key=len, default=[])
         if len(agreed) < 2:
-            raise Problem(
+            raise DeviceError(
                 f"The ball sensor on pin {pin} did not see a ball at rest, {NARROWEST:g} to "
                 f"{WIDEST:g} degrees wide. Put the ball in, and check the sensor's aim and wiring."
             )
         if len(agreed) < 0.7 * len(seen):
-            raise Problem(
+            raise DeviceError(
                 f"The ball sensor on pin {pin} saw more than one ball. Leave just one, in one "
                 'pocket, and try the frets with "tapis calibrate --empty".'
             )
@@ -223,7 +223,7 @@ def _refuse_mirror(settings: OpticalSettings, errors: dict[int, float]) -> None:
     """Swapped index switches show the wheel in a mirror, where only one pocket would be right."""
     mirrored = [errors[sensor.pin] - 2 * sensor.angle for sensor in settings.ball]
     if _scatter(mirrored) < ROUGHLY < _scatter(list(errors.values())):
-        raise Problem(
+        raise DeviceError(
             "The rotor seems to turn the wrong way. Check that the index switches' pins are not "
             "swapped, and that all angles are clockwise, seen from above."
         )

@@ -5,17 +5,17 @@ from contextlib import suppress
 from pathlib import Path
 
 
-def rivals(port: str, daemon: int | None = None) -> str | None:
-    """A sentence on the programs, other than the daemon, that are seen to hold the port.
+def other_readers(port: str, daemon: int | None = None) -> str | None:
+    """A sentence on the programs seen to hold the port, apart from this one and the daemon.
 
     Only root sees those of other users.
     """
-    if "://" in port:
+    if not os.path.exists(port):  # noqa: PTH110 (Path's own can raise)
         return None
     device, names = os.path.realpath(port), []
     for process in Path("/proc").glob("[0-9]*"):
         with suppress(OSError):  # it has ended, or is another user's
-            if int(process.name) != daemon and _reads(process, device):
+            if int(process.name) not in (daemon, os.getpid()) and _reads(process, device):
                 name = (process / "comm").read_text(errors="replace").strip()
                 names.append(f"{name} (process {process.name})")
     if not names:

@@ -1,0 +1,27 @@
+"""What a driver says about a fault: advice for each of its codes, and findings for the doctor."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Verdict = Literal["pass", "warn", "fail", "not-checked"]
+Part = Literal[
+    "configuration", "service", "play", "pi", "power", "temperature", "clock", "gpio", "spi",
+    "lamps", "wheel", "shoe", "index-sensor", "ball-sensor", "track-sensor", "button",
+    "state-folder", "disk-space", "disk-speed", "journal", "recorder", "bias",
+]  # fmt: skip
+
+
+class Advice(Struct, frozen=True):
+    cause: str
+    remedy: str
+
+
+class Finding(Struct, frozen=True):
+    """One line of the doctor's report. As JSON it may gain keys, and may never lose one."""
+
+    part: Part
+    status: Verdict
+    detail: str
+    fix: str | None = None
+    pin: int | None = None

@@ -1,0 +1,85 @@
+"""The bench's wheel for each driver: what it has, and how its ball is thrown."""
+
+from abc import ABC, abstractmethod
+from random import Random
+from typing import TYPE_CHECKING, Any, ClassVar, cast, get_args
+
+from hardware.settings import InputPin
+from sim import rotor, wheel
+from sim.line import Device
+from sim.wheel import CammeghWheel, Pace, Spin
+
+if TYPE_CHECKING:
+    from sim.bench.rig import Rig
+
+DETOURS = ("hopping-ball", "retried-launch")
+"""Mishaps after which the ball still ends in its pocket, in plain view."""
+
+RETRY_SECONDS = 240.0
+HOP_SECONDS = 0.9
+
+
+class BenchWheel(ABC):
+    mishaps: ClassVar[tuple[str, ...]] = ()
+    has_power_switch: ClassVar[bool] = False
+    sender: Device | None = None
+    """What is at the far end of its port, if it has one."""
+
+    @abstractmethod
+    def __init__(self, settings: Any, pockets: int, rng: Random, *, bare_line: bool) -> None: ...
+
+    @staticmethod
+    def pins(settings: Any) -> dict[str, InputPin]:
+        """Its sensors, by the names that scenarios give them."""
+        return {}
+
+    @abstractmethod
+    def throw(self, rig: "Rig", pocket: str, mishap: str | None, pace: Pace) -> Spin:
+        """Set a spin going now."""
+
+
+class Cammegh(BenchWheel):
+    mishaps = (*get_args(wheel.Mishap), *DETOURS)
+    has_power_switch = True
+    sender: CammeghWheel
+
+    def __init__(self, settings: Any, pockets: int, rng: Random, *, bare_line: bool) -> None:
+        self.sender = CammeghWheel(polled=bool(settings.poll_ms), bare_line=bare_line)
+
+    def throw(self, rig: "Rig", pocket: str, mishap: str | None, pace: Pace) -> Spin:
+        if mishap == "retried-launch":
+            self.sender.retry_launch(rig.now, RETRY_SECONDS)
+            rig.run(rig.now + RETRY_SECONDS)
+        if mishap == "hopping-ball":
+            pace = pace._replace(slow=pace.slow + HOP_SECONDS)
+        failure = cast(wheel.Mishap | None, None if mishap in DETOURS else mishap)
+        return self.sender.spin(rig.now, pocket, pace, failure)
+
+
+class Optical(BenchWheel):
+    """It goes by its physics, at any pace."""
+
+    mishaps = (*get_args(rotor.Mishap), "hopping-ball")
+
+    def __init__(self, settings: Any, pockets: int, rng: Random, *, bare_line: bool) -> None:
+        self.rotor = rotor.PlainWheel(settings, pockets, rng)
+
+    @staticmethod
+    def pins(settings: Any) -> dict[str, InputPin]:
+        return {
+            **{f"index-{n}": each for n, each in enumerate(settings.index, 1)},
+            **{f"ball-{n}": each for n, each in enumerate(settings.ball, 1)},
+            "track": settings.track,
+        }
+
+    def throw(self, rig: "Rig", pocket: str, mishap: str | None, pace: Pace) -> Spin:
+        hop = HOP_SECONDS if mishap == "hopping-ball" else None
+        how = rotor.Throw(hop=hop, mishap=cast(rotor.Mishap | None, None if hop else mishap))
+        spin = self.rotor.spin(rig.now, pocket, how)
+        rig.play(spin.edges)
+        # A ball that was caught, or has a twin, may lie in a pocket, but no house would pay on it.
+        fair = mishap not in ("caught-ball", "two-balls")
+        return Spin(spin.launch, spin.slowing, spin.rest, spin.end, spin.pocket if fair else None)
+
+
+WHEELS: dict[str, type[BenchWheel]] = {"cammegh": Cammegh, "optical": Optical}
