@@ -23,7 +23,7 @@ _TIME = re.compile(
     r"\d{4}([-/.])\d\d?\1\d\d?T?|\b[0-3]?\d([-/.])[0-3]?\d\2(?:\d{4}|\d\d)\b|\b\d\d?\.\d\d?\.(?!\d)"
     r"|[0-2]?\d[:h][0-5]\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d| ?[AaPp][Mm])?"
 )
-_MARK = re.compile(r"[-\u2010-\u2015=_*/|+#~.:xX ]+")
+_MARK = re.compile(r"[-\u2010-\u2015=_*/|+#~`.:xX ]+")
 
 
 class Cell(Struct, frozen=True, gc=False):

@@ -18,7 +18,7 @@ class Count:
         self.written: Counter[str] = Counter()
         """Spins, by their digits as they are written."""
 
-        self.passed: Counter[str] = Counter()
+        self.passed = Counter(title=len(table.head[:-1]))
         self.first_line = self.last_line = self.line_of_00 = 0
 
     def add(self, row: Row, cell: Cell, colour: str | None = None, times: int = 1) -> None:

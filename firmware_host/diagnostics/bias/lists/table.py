@@ -22,7 +22,10 @@ from firmware_host.diagnostics.bias.lists.words import Meaning
 NEARLY_ALL = 34
 """So many spins are never all different, but the pockets of a tally are."""
 
-_MISTYPED = re.compile(r"\d.{0,3}|[OoIl]\d?|\?+|(?i:z[eé]ro)")
+_MOST_TITLES = 10
+"""Of those with figures in them. More are a list whose numbers could not be read."""
+
+_MISTYPED = re.compile(r"\d.{0,3}|\d\d? [^\W\d]{1,4}|[OoIl]\d?|\?+")
 
 
 class Table:
@@ -95,13 +98,14 @@ def _length_of_head(rows: Sequence[Row]) -> int:
         return len(rows)
     # A title may have a number in it, but seldom just where the rows below have theirs.
     usual = Counter(filter(None, reversed(shapes))).most_common(1)[0][0]
-    titles, known, numbered = 0, 0, 0
+    titles = known = numbered = figured = 0
     for count, (row, shape) in enumerate(zip(rows, shapes, strict=True), start=1):
         numbered += any(cell.is_pocket for cell in row.numbers)
+        figured += any(re.search(r"\d", cell.text) for cell in row.cells)
         if len(row.numbers) == 1 and _is_year(row) and titles == count - 1 and shapes[count:]:
             titles = count
             continue
-        if shape == usual or numbered > 3 or _begins_list(row, shape):
+        if shape == usual or numbered > 3 or figured > _MOST_TITLES or _begins_list(row, shape):
             break
         if not shape and any(cell.meaning in ("winner", "number") for cell in row.cells):
             known = count
@@ -127,7 +131,10 @@ def _begins_list(row: Row, shape: tuple[int, ...]) -> bool:
     cells = [cell for cell in row.cells if cell.kind not in ("empty", "mark")]
     if shape:
         return len(cells) == len(row.numbers) and any(cell.is_pocket for cell in cells)
-    return len(cells) == 1 and bool(_MISTYPED.fullmatch(cells[0].text))
+    if len(cells) != 1:
+        return False
+    meaning = cells[0].meaning
+    return meaning == "green" if meaning else bool(_MISTYPED.fullmatch(cells[0].text))
 
 
 def _is_year(row: Row) -> bool:

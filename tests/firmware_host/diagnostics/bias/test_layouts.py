@@ -203,6 +203,9 @@ def test_a_doubt_names_the_option_that_settles_it(read, name):
         (["Number;Count", "0;1.000", "1;998"], "'1.000' is not a count"),
         (["Number,Count", "0,5", "37,4"], "--tally"),
         (["1O", "4", "5"], "line 1: '1O'"),
+        (["zero", "4", "5"], "line 1: 'zero'"),
+        (["16 rge", "4", "5"], "line 1: '16 rge'"),
+        ([*each(spins_of(0), "number {n}"), "4", "5"], "line 11: 'number"),
         (["17,4", "Later", "5", "9", "30"], "line 2: 'Later'"),
         (["17", "?", "4"], r"line 2: '\?'"),
         (["Coup,Number", *each(spins_of(4), "{coup},{n}"), "1101,,17"], "line 1102: .*column 3"),
@@ -240,5 +243,5 @@ def test_the_account_says_what_was_read_and_what_was_not(read):
     lines = ["March", "Coup,Number", "1,17", "2,--", "3,", "4,0", "5,9", "Total,3"]
     assert read(lines).account == (
         "Read 3 spins from column 2 ('Number'), on lines 3 to 7. "
-        "Passed over 1 mark, 1 row with no spin, 1 total."
+        "Passed over 1 title, 1 mark, 1 row with no spin, 1 total."
     )
