@@ -23,6 +23,15 @@ LARGEST = {CONFIG: LARGEST_FILE, CODES: 1 << 24, STAFF: 1 << 24, JOURNAL: 1 << 3
 _Path = Annotated[str, Meta(min_length=1, max_length=4096, pattern=r"^[^\x00]*$")]
 
 
+class Stamp(Struct, frozen=True, kw_only=True):
+    """The zip file's comment. It may gain fields with defaults, and may never lose one."""
+
+    time: Annotated[float, Meta(ge=0, le=1e11)]
+    entry: Annotated[int, Meta(ge=1, le=1 << 62)]
+    head: str
+    automatic: bool
+
+
 class _Table(Struct, frozen=True):
     state_dir: _Path = DEFAULT_STATE_DIR
 

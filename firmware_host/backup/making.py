@@ -1,11 +1,12 @@
 """Makes a backup."""
 
+import time
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import msgspec
 
-from firmware_host.backup.format import CODES, CONFIG, JOURNAL, STAFF, Outline
+from firmware_host.backup.format import CODES, CONFIG, JOURNAL, STAFF, Outline, Stamp
 from firmware_host.config import Config
 from firmware_host.errors import BadInput, Problem
 from firmware_host.journal.format import Damaged
@@ -15,12 +16,17 @@ from firmware_host.new_zip import NewZip
 from firmware_host.toml_file import read_toml
 
 
-def back_up(config: Config, config_path: Path, place: Path) -> tuple[Path, Verified]:
+def back_up(
+    config: Config, config_path: Path, place: Path, *, automatic: bool = False
+) -> tuple[Path, Verified]:
     """The table may be running. `place` is the backup's name, or its folder."""
     files = _files_beside_journal(config, config_path)
     with NewZip(place, "backup", config.table.name) as new:
+        began = time.time()
         verified = _copy_journal(config.state_dir, new.draft.parent)
+        stamp = Stamp(time=began, entry=verified.entries, head=verified.head, automatic=automatic)
         with ZipFile(new.draft, "w", ZIP_DEFLATED, strict_timestamps=False) as zipped:
+            zipped.comment = msgspec.json.encode(stamp)
             for name, path in (files | {JOURNAL: new.draft.with_name(JOURNAL)}).items():
                 zipped.write(path, name)
         return new.publish(), verified

@@ -1,12 +1,12 @@
 """`tapis publish`."""
 
-import logging
 import signal
 import sys
 from importlib.util import find_spec
 
 import click
 
+from firmware_host.cli.logs import start_logging
 from firmware_host.cli.options import with_config
 from firmware_host.config import Config
 from firmware_host.errors import BadInput, Problem
@@ -29,6 +29,5 @@ def publish(config: Config) -> None:
 
     from firmware_host.publisher import loop
 
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("firmware_host").setLevel(logging.INFO)
+    start_logging()
     loop.run(config, config.mqtt, lambda: bool(stop))

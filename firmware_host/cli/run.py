@@ -1,18 +1,18 @@
 """`tapis run`."""
 
-import logging
+from pathlib import Path
 
 import click
 
-from firmware_host.cli.options import with_config
-from firmware_host.config import Config
+from firmware_host.cli.logs import start_logging
+from firmware_host.cli.options import config_path
+from firmware_host.config import load_config
 from firmware_host.daemon import loop
 
 
 @click.command()
-@with_config
-def run(config: Config) -> None:
+@config_path
+def run(config_path: Path) -> None:
     """Drive the table, until it is stopped."""
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("firmware_host").setLevel(logging.INFO)
-    loop.run(config)
+    start_logging()
+    loop.run(load_config(config_path), config_path=config_path)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from firmware_host.cli.options import config_path
+from firmware_host.cli.options import config_path, printable
 from firmware_host.config import load_config
 from firmware_host.config.examples import EXAMPLES, example
 from firmware_host.errors import Problem
@@ -40,8 +40,8 @@ def init(name: str, path: Path) -> None:
 def check(config_path: Path) -> None:
     """Check the configuration, touching no hardware."""
     config = load_config(config_path)
-    click.echo(f"{config_path} is good: {config.table.name}, {config.table.game}.")
+    click.echo(printable(f"{config_path} is good: {config.table.name}, {config.table.game}."))
     for driver in config.drivers():
-        click.echo(f"  {driver.role}: {driver.summary()}")
+        click.echo(printable(f"  {driver.role}: {driver.summary()}"))
     if config.buttons:
         click.echo(f"  buttons: {', '.join(config.buttons)}")

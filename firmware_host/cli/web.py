@@ -1,10 +1,9 @@
 """`tapis web`."""
 
-import logging
-
 import click
 from msgspec.structs import replace
 
+from firmware_host.cli.logs import start_logging
 from firmware_host.cli.options import with_config
 from firmware_host.config import Config
 
@@ -21,6 +20,5 @@ def web(config: Config, port: int | None) -> None:
     """Serve the billboard, the console, the API and the metrics."""
     from firmware_host.web.server import serve
 
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("firmware_host").setLevel(logging.INFO)
+    start_logging()
     serve(config if port is None else replace(config, web=replace(config.web, port=port)))

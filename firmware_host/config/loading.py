@@ -1,7 +1,6 @@
 """Reads a configuration, and checks what no single setting can check for itself."""
 
 import os
-import re
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,8 +16,6 @@ from firmware_host.games.lamps import ALL_LAMPS, lamps_of
 from firmware_host.toml_file import read_toml
 from hardware.faults import Advice
 from hardware.settings import Pin
-
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 Section = TypeVar("Section", bound=msgspec.Struct)
 
@@ -40,8 +37,6 @@ def load_config(path: Path) -> Config:
 def parse_config(settings: dict[str, Any], folder: Path) -> Config:
     """Check settings that are laid out as in the file. Relative paths start at `folder`."""
     config = convert(settings, Config, home=Config)
-    _check_plain("[table] name", config.table.name)
-    _check_plain("[wheel] serial", config.wheel_serial)
     _check_device(config)
     # Converted again, so that each driver checks the lists that have been filled in.
     config = convert(msgspec.to_builtins(_anchor(_fill_outputs(config), folder)), Config)
@@ -49,15 +44,6 @@ def parse_config(settings: dict[str, Any], folder: Path) -> Config:
     _check_ports(config)
     _check_pins(config)
     return config
-
-
-def _check_plain(setting: str, text: str | None) -> None:
-    """Names and paths are printed and logged, where such a character could forge a line."""
-    if found := _CONTROL.search(text or ""):
-        raise BadInput(
-            f"{setting} has a control character in it, {found[0]!r}. "
-            "Remove it. A backslash is written twice."
-        )
 
 
 def _check_device(config: Config) -> None:
@@ -90,7 +76,7 @@ def _fill_outputs(config: Config) -> Config:
 
 
 def _anchor(config: Config, folder: Path) -> Config:
-    sections = {name: getattr(config, name) for name in ("table", "web", "mqtt")}
+    sections = {name: getattr(config, name) for name in ("table", "web", "mqtt", "backup")}
     anchored_sections = {name: it and _anchor_paths(it, folder) for name, it in sections.items()}
     for driver in config.drivers():
         with blaming(driver.role, driver.driver):
@@ -110,11 +96,14 @@ def _anchor_paths(section: Section, folder: Path) -> Section:
         for name, value in msgspec.structs.asdict(section).items()
         if isinstance(value, str)
         and (
-            name.endswith(("_dir", "_file")) or (name in ("port", "device") and "://" not in value)
+            name.endswith(("_dir", "_file"))
+            or name == "folder"
+            or (name in ("port", "device") and "://" not in value)
         )
     }
     for name, path in paths.items():
-        _check_plain(name, path)
+        if "\0" in path:
+            raise BadInput(f"{name} has a NUL in it, which no path may have. Remove it.")
     return replace(section, **paths)
 
 

@@ -1,5 +1,6 @@
 """Every setting, with its default. A device's settings stand beside its driver."""
 
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -8,7 +9,12 @@ from msgspec.structs import force_setattr, replace
 
 from firmware_host.config.drivers import make_driver
 from firmware_host.config.section import Section
-from firmware_host.config.services import MqttSettings, RecorderSettings, WebSettings
+from firmware_host.config.services import (
+    BackupSettings,
+    MqttSettings,
+    RecorderSettings,
+    WebSettings,
+)
 from firmware_host.coup.commands import ButtonName
 from firmware_host.coup.faults import ADVICE
 from firmware_host.coup.table import House
@@ -30,6 +36,8 @@ from hardware.settings import InputPin, Pin
 
 DEFAULT_STATE_DIR = "/var/lib/tapis"
 
+_TIME_OF_DAY = re.compile(r"([01][0-9]|2[0-3]):[0-5][0-9]")
+
 # msgspec cannot know a driver's class before its name is read, so `__post_init__` makes each.
 if TYPE_CHECKING:
     Wheel = WheelDriver
@@ -50,6 +58,12 @@ class TableSettings(Section, frozen=True, kw_only=True):
     result_seconds: Annotated[float, Meta(ge=0, le=3600)] = 0.0
     confirm: bool | None = None
     relight: bool = True
+    day_starts: str | None = None
+    """The local time at which the gaming day turns."""
+
+    def __post_init__(self) -> None:
+        if self.day_starts is not None and not _TIME_OF_DAY.fullmatch(self.day_starts):
+            raise ValueError('day_starts must be a time from "00:00" to "23:59", such as "06:00"')
 
 
 class Config(Section, frozen=True, kw_only=True):
@@ -66,6 +80,7 @@ class Config(Section, frozen=True, kw_only=True):
     recorder: RecorderSettings = field(default_factory=RecorderSettings)
     web: WebSettings = field(default_factory=WebSettings)
     mqtt: MqttSettings | None = None
+    backup: BackupSettings | None = None
 
     def __post_init__(self) -> None:
         for role in BUILT_IN:

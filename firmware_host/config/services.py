@@ -1,4 +1,4 @@
-"""Settings for what runs beside the game: the flight recorder, the screens and the publisher."""
+"""Settings for what runs beside the game: the recorder, backups, screens and publisher."""
 
 import re
 from ipaddress import ip_address
@@ -13,6 +13,10 @@ Port = Annotated[int, Meta(ge=1, le=65535)]
 
 class RecorderSettings(Section, frozen=True, kw_only=True):
     megabytes: Annotated[int, Meta(ge=1, le=4096)] = 64
+
+
+class BackupSettings(Section, frozen=True, kw_only=True):
+    folder: Annotated[str, Meta(min_length=1)]
 
 
 class WebSettings(Section, frozen=True, kw_only=True):

@@ -113,6 +113,10 @@ WARNINGS = {
         "The flight recorder cannot write. Play goes on without it.",
         "Free some space on the disk.",
     ),
+    "backup": Advice(
+        "The automatic backup cannot be made. Play goes on without it.",
+        'Mount the disk of the [backup] folder, free some space, and let the user "tapis" write.',
+    ),
     "mock-pins": Advice(
         "GPIOZERO_PIN_FACTORY is set to mock, so no real lamp or button is connected.",
         "On a real table, unset it.",

@@ -7,6 +7,7 @@ import time
 from bisect import bisect_left
 from collections.abc import Callable
 from contextlib import ExitStack
+from pathlib import Path
 from selectors import DefaultSelector
 from time import monotonic
 
@@ -46,15 +47,17 @@ CLOCK_STEP = 0.1
 log = logging.getLogger(__name__)
 
 
-def run(config: Config, make_board: Callable[[], Board] = PiBoard) -> None:
-    """Drive the table until SIGTERM or SIGINT."""
+def run(
+    config: Config, make_board: Callable[[], Board] = PiBoard, config_path: Path | None = None
+) -> None:
+    """Drive the table until SIGTERM or SIGINT. `config_path` is the file to put in backups."""
     with own_folder(config.state_dir), ExitStack() as cleanup:
         stop: list[int] = []
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda received, _: stop.append(received))
         board = make_board() if config.claims() else NoBoard()
         cleanup.callback(board.close)
-        daemon = Daemon(config, board, cleanup)
+        daemon = Daemon(config, config_path, board, cleanup)
         signal.set_wakeup_fd(daemon.calls.wakeup_fd, warn_on_full_buffer=False)
         daemon.start()
         while not stop:
@@ -63,7 +66,9 @@ def run(config: Config, make_board: Callable[[], Board] = PiBoard) -> None:
 
 
 class Daemon:
-    def __init__(self, config: Config, board: Board, cleanup: ExitStack) -> None:
+    def __init__(
+        self, config: Config, config_path: Path | None, board: Board, cleanup: ExitStack
+    ) -> None:
         self._config, self._board = config, board
         self._selector = cleanup.enter_context(DefaultSelector())
         self.calls = CallQueue(self._selector)
@@ -74,6 +79,12 @@ class Daemon:
         self._controller = Controller(config, recover(config.state_dir), monotonic())
         self._writer = JournalWriter(config.state_dir, self.calls.post, self._on_disk)
         cleanup.callback(self._writer.close)
+        self._backups = None
+        if config.backup and config_path:
+            from firmware_host.daemon.backups import AutomaticBackups
+
+            self._backups = AutomaticBackups(config, config_path)
+            cleanup.callback(self._backups.close)
         self._recorder = Recorder(config, self._controller)
         cleanup.callback(self._recorder.close)
         self._requests = RequestHandler(
@@ -158,6 +169,8 @@ class Daemon:
         warnings = []
         if self._recorder.error:
             warnings.append(Fault("recorder", self._recorder.error))
+        if self._backups and (error := self._backups.error):
+            warnings.append(Fault("backup", error))
         if self._service.gpio == "mock":
             warnings.append(Fault("mock-pins", "the pins are not real"))
         return status_of(self._controller, self._service, warnings)
@@ -167,6 +180,8 @@ class Daemon:
 
     def _on_disk(self, error: str | None) -> None:
         self._feed(Disk(monotonic(), error))
+        if self._backups:
+            self._backups.saved(self._controller.state.saves.saved.entry)
 
     def _feed(self, line: Input) -> None:
         ends_coup = isinstance(line, Disk) and self._controller.state.saves.has_unsaved_coup
@@ -182,6 +197,8 @@ class Daemon:
                 case Save():
                     self._writer.save(effect)
                     self._log(effect)
+                    if self._backups:
+                        self._backups.saving(effect)
                 case Answer():
                     self._requests.answer(effect)
                 case Send():

@@ -31,7 +31,7 @@ def with_game(config: Config, game: Game | None) -> Config:
 
 def install(config: Config, path: Path) -> Config:
     """Write it out with nothing that leads to the real table: its ports, state or services."""
-    settings = msgspec.to_builtins(config) | {"web": None, "mqtt": None}
+    settings = msgspec.to_builtins(config) | {"web": None, "mqtt": None, "backup": None}
     settings["table"]["state_dir"] = "state"
     for device in config.connected_devices():
         settings[device]["port"] = device

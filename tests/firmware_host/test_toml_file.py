@@ -4,6 +4,7 @@ from firmware_host.config import load_config
 from firmware_host.errors import BadInput
 from firmware_host.toml_file import parse_toml
 from sim.scenarios.loading import load_scenario
+from tests.support.daemon import WHEEL, RunningTable
 
 ODD = {
     "open brackets": ("x=" + "[" * 600, "nested"),
@@ -36,27 +37,9 @@ def test_dots_in_values_and_comments_are_no_keys():
     assert parse_toml(text.encode()) == {"a": {"b": {"c": [0.5] * 50}}, "host": "192.0.2.1"}
 
 
-def table(path, setting="", of_wheel=""):
-    path.write_text(
-        f'[table]\ngame = "roulette"\n{setting}\n'
-        f'[wheel]\ndriver = "cammegh"\nport = "loop://"\n{of_wheel}',
-        encoding="utf-8",
-    )
-    return load_config(path)
-
-
-@pytest.mark.parametrize("letter", [r"\u001b", r"\n", r"\u009b", r"\u2028"])
-def test_a_name_or_a_path_may_hold_no_control_character(tmp_path, letter):
-    for settings, blamed in (
-        ([f'name = "A{letter}B"'], "name"),
-        ([f'state_dir = "A{letter}B"'], "state_dir"),
-        (["", f'serial = "A{letter}B"'], "serial"),
-    ):
-        with pytest.raises(BadInput, match=f"{blamed} has a control character") as refusal:
-            table(tmp_path / "table.toml", *settings)
-        assert str(refusal.value).isprintable()
-
-
-def test_a_name_may_be_in_any_script(tmp_path):
-    name = "Salon\u00a0privé 二"
-    assert table(tmp_path / "table.toml", f'name = "{name}"').table.name == name
+def test_a_name_neither_drives_the_terminal_nor_forges_a_line(tmp_path):
+    name = 'name = "A\\u001b[2J\\nB\\u009b"\n'
+    with RunningTable(tmp_path, more=name + WHEEL) as table:
+        assert table.status().table == "A\x1b[2J\nB\x9b"
+        for said in (table.tapis("check").stdout, table.log.read_text()):
+            assert "A [2J B " in said

@@ -15,12 +15,16 @@ def loaded(name, folder, more=""):
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_a_table_keeps_its_settings_but_nothing_that_leads_to_the_real_one(name, tmp_path):
-    real = loaded(name, tmp_path, '[web]\nlisten = "0.0.0.0"\n[mqtt]\nhost = "broker"\n')
+    real = loaded(
+        name,
+        tmp_path,
+        '[web]\nlisten = "0.0.0.0"\n[mqtt]\nhost = "broker"\n[backup]\nfolder = "usb"',
+    )
     real = replace(real, table=replace(real.table, name='"Salle" \\ privée\x7f\n🎲'))
     bench = install(real, tmp_path / "table.toml")
 
     assert bench.state_dir == tmp_path / "state"
-    assert (bench.web.listen, bench.mqtt) == ("127.0.0.1", None)
+    assert (bench.web.listen, bench.mqtt, bench.backup) == ("127.0.0.1", None, None)
     for device, settings in bench.connected_devices().items():
         assert settings == replace(getattr(real, device), port=str(tmp_path / device))
     assert bench.house() == real.house()

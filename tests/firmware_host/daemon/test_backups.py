@@ -1,0 +1,151 @@
+import os
+import time
+from datetime import datetime, timedelta
+from pathlib import Path
+
+import pytest
+
+from firmware_host.backup.automatic import back_up_if_due
+from firmware_host.backup.folder import surplus
+from firmware_host.backup.format import Stamp
+from firmware_host.config import load_config
+from firmware_host.controller.effects import Save
+from firmware_host.daemon import backups
+from firmware_host.journal.gaming_day import gaming_date
+from firmware_host.journal.reader import Reader
+from firmware_host.new_zip import SCRATCH_PREFIX
+from tests.support.commands import Books, run_tapis
+from tests.support.daemon import WHEEL, RunningTable, until
+
+HOUR = 3600
+
+
+def zips(folder):
+    return sorted(folder.glob("*.zip"))
+
+
+def warnings(table):
+    return {it.code: it.detail for it in table.status().warnings}
+
+
+def test_each_close_is_backed_up_even_if_the_table_is_then_stopped(tmp_path):
+    with RunningTable(tmp_path, more=f'{WHEEL}[backup]\nfolder = "usb"') as table:
+        assert table.give("close").ok
+        until(lambda: zips(tmp_path / "usb"))
+        for command in ("open", "no-more-bets"):
+            assert table.give(command).ok
+        assert table.give("enter", "17").ok
+        assert table.give("close").ok
+        assert table.stop() == 0
+    said = [run_tapis("verify", "--from", it).stdout for it in (tmp_path / "usb").iterdir()]
+    assert {"1 coups" in it for it in said} == {False, True}
+
+
+def test_a_missing_disk_is_a_warning_and_is_used_when_it_comes(tmp_path):
+    with RunningTable(tmp_path, more=f'{WHEEL}[backup]\nfolder = "usb/tapis"') as table:
+        assert "no folder" in until(lambda: warnings(table).get("backup"))
+        assert table.give("close").ok
+        (tmp_path / "usb").mkdir()
+        until(lambda: "backup" not in warnings(table))
+        assert len(zips(tmp_path / "usb" / "tapis")) == 1
+
+
+class Backed(Books):
+    """A table that backs up to the folder beside its own, and began at 21:00 local time."""
+
+    def __init__(self, folder, monkeypatch):
+        super().__init__(folder, '[backup]\nfolder = "../usb"\n')
+        text = self.config_path.read_text()
+        self.config_path.write_text(text.replace("[table]", '[table]\nday_starts = "06:00"'))
+        self.config, self.usb = load_config(self.config_path), folder.with_name("usb")
+        self.usb.mkdir(exist_ok=True)
+        self.core, self._monkeypatch = self.play(), monkeypatch
+        with Reader(self.state_dir) as journal:
+            began = datetime.fromisoformat(next(journal.entries()).time).timestamp()
+        self._day = datetime.fromisoformat(f"{gaming_date(began, '06:00')} 00:00")
+        self.at(21)
+
+    def at(self, hours):
+        now = (self._day + timedelta(hours=hours)).timestamp()
+        self._monkeypatch.setattr(time, "time", lambda: now)
+        return self
+
+    def close_and_open(self):
+        self.core.give("close")
+        self.core.give("open")
+        return self
+
+    def back_up(self):
+        return back_up_if_due(self.config, self.config_path)
+
+
+@pytest.fixture
+def table(tmp_path, monkeypatch):
+    table = Backed(tmp_path / "one", monkeypatch)
+    yield table
+    table.writer.close()
+
+
+def test_one_is_due_once_for_each_close_and_each_turn_of_the_day(table):
+    table.core.spin("17")
+    assert not table.back_up()
+    assert table.close_and_open().back_up()
+    assert not table.at(29.9).back_up()
+    assert table.at(30).back_up()
+    assert not table.at(53.9).back_up()
+
+
+def test_the_turn_of_the_day_is_noticed_and_a_failure_is_shown(table, monkeypatch):
+    monkeypatch.setattr(backups, "LOOK_SECONDS", 0.01)
+    runner, runs = backups.AutomaticBackups(table.config, table.config_path), []
+    monkeypatch.setattr(runner, "_back_up", lambda: runs.append(time.time()))
+    with Reader(table.state_dir) as journal:
+        runner.saving(save := Save(tuple(journal.entries()), journal.checkpoint()))
+    runner.saved(save.checkpoint.entry)
+    until(lambda: runs)
+    monkeypatch.delattr(runner, "_back_up")
+    table.config_path.write_text("half an edit")
+    table.close_and_open().at(30)
+    assert "has a mistake" in until(lambda: runner.error)
+    runner.close()
+    assert (len(runs), list(table.usb.iterdir())) == (1, [])
+
+
+def test_thinning_spares_what_the_journal_does_not_hold(table, tmp_path, monkeypatch):
+    other = Backed(tmp_path / "two", monkeypatch)
+    other.core.spin("4")
+    spared = {other.close_and_open().back_up()}
+    other.writer.close()
+    table.tapis("backup", table.usb)
+    (table.usb / "tapis-backup-torn.zip").write_text("PK")
+    spared.update(zips(table.usb))
+    made = [table.close_and_open().back_up().read_bytes() for _ in range(8)]
+    assert {it.read_bytes() for it in set(zips(table.usb)) - spared} == set(made[-5:])
+    assert len(spared & set(zips(table.usb))) == 3
+
+
+def test_the_last_of_recent_days_and_months_are_kept():
+    times = [datetime(2025, 1, 1, 8) + timedelta(hours=12 * it) for it in range(2 * 455)]
+    every = [
+        (Path(f"{at:%y-%m-%d %H}"), Stamp(time=at.timestamp(), entry=1, head="", automatic=True))
+        for at in times
+    ]
+    kept = sorted({path.name for path, _ in every} - {it.name for it in surplus(every, None)})
+    assert kept[:2] == ["25-04-30 20", "25-05-31 20"]
+    assert kept[10:12] == ["26-02-28 20", "26-03-18 20"]
+    assert (len(kept), kept[-1]) == (11 + 14 + 2, "26-03-31 20")
+
+
+def test_what_a_power_cut_left_is_removed_after_a_day(table):
+    for hours in (1, 25):
+        (scratch := table.usb / f"{SCRATCH_PREFIX}{hours}").mkdir()
+        os.utime(scratch, (time.time() - hours * HOUR,) * 2)
+    table.close_and_open().back_up()
+    assert [it.name for it in table.usb.glob(".*")] == [f"{SCRATCH_PREFIX}1"]
+
+
+@pytest.mark.parametrize("text", ['"6 am"', '"24:00"', '"06:00Z"', '"06:00\\n"', "6"])
+def test_the_day_starts_at_a_time_of_day(table, text):
+    table.config_path.write_text(table.config_path.read_text().replace('"06:00"', text))
+    done = table.tapis("check")
+    assert (done.exit_code, "day_starts" in done.stderr) == (2, True)
