@@ -14,6 +14,7 @@ from firmware_host.errors import BadInput
 
 LARGEST_CAPTURE = 1 << 30
 LONGEST_LINE = 1 << 22
+_LATEST = 1e11
 
 
 class Header(Line, frozen=True, tag="header"):
@@ -73,6 +74,8 @@ def read_capture(
             ) from None
         if isinstance(line, Header):
             recorded = True
+            if not (0 <= line.state.now <= _LATEST and -1 <= line.state.wall <= 2 * _LATEST):
+                raise BadInput(f"{where}: the header's clock is out of range, so it is damaged.")
         elif line.t < latest:
             raise BadInput(
                 f"{where}: t goes back from {latest} to {line.t}. Put the lines in order."
