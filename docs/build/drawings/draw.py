@@ -99,7 +99,7 @@ def chain(s: Sheet) -> None:
     drains = {7: "4:DRAIN0", 5: "5:DRAIN1", 4: "6, 7:DRAIN2, 3", 3: "14-17:DRAIN4-7"}
     for x, name in ((0, "Chip 0"), (17, "Last chip")):
         pins = west | {1: "10, 11, 19:GND"}, drains | {9: "18:SER OUT"}
-        s.chip(f"{name}: TPIC6B595N", x, x + 7, *pins)
+        s.chip(f"{name}: TPIC6B596N", x, x + 7, *pins)
         for y, signal in {6: "CLOCK", 5: "LATCH", 4: "/OE", 2: "5 V"}.items():
             s.source((x - 1, y), signal)
             s.wire((x - 1, y), (x, y))
@@ -150,12 +150,11 @@ def strip(s: Sheet) -> None:
         s.wire((x, 5.5), (x, 4.2))
         s.ground((x, -0.6))
     s.source((-1, 13), "5 V lamps")
-    s.part(elements.Fuse(), (-1, 13), (3, 13), "10 A")
-    s.wire((3, 13), (10, 13))
+    s.wire((-1, 13), (10, 13))
     s.part(elements.Switch(), (10, 13), (16, 13), "")
-    s.text((13, 14), "G5LE-1 contact, normally open")
+    s.text((13, 14), "G5RL contact, normally open")
     s.wire((16, 13), (16, 8), (22, 8))
-    s.part(elements.Inductor2(), (9, 13), (9, 10), "G5LE-1 coil, 5 V")
+    s.part(elements.Inductor2(), (9, 13), (9, 10), "G5RL coil, 5 V")
     s.part(elements.Diode(), (5.5, 10), (5.5, 13), "1N4001")
     s.wire((5.5, 10), (9, 10))
     transistor = s.add(elements.BjtNpn(circle=True).theta(0).anchor("collector").at((9, 9)))
