@@ -82,7 +82,9 @@ def own_lamps(driver: LampDriver) -> Iterator[Lighter]:
         @_explained(driver)
         def light(outputs: Collection[int]) -> None:
             lamps.light(outputs)
-            lamps.beat()
+            # A beat powers a strip for two seconds, and its pixels may wake lit.
+            if outputs:
+                lamps.beat()
 
         yield light
 

@@ -73,6 +73,7 @@ def test_off_needs_nothing_but_the_lamps_own_settings(table):
     table.config_path.write_text(table.config_path.read_text() + broken)
     assert table.tapis("lamps", "off").returncode == 0
     assert shown(table) == [DARK]
+    assert [it.value for it in table.pi.outputs() if it.device == "gpio27"] == [0]
 
 
 def test_off_with_no_lamps_is_no_failure(tmp_path):
