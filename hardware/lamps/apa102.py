@@ -14,6 +14,9 @@ from hardware.settings import nearest
 MOST_PIXELS = 1006
 """As many as fit in the 4,096 bytes of one transfer."""
 
+LONGEST_FRAME = 0.5
+"""Seconds. Nothing else runs during a transfer, and the heartbeat is due as often as this."""
+
 CHANNEL_MILLIAMPS = 20
 DARK_MILLIAMPS = 1
 
@@ -51,6 +54,13 @@ class Apa102Settings(LampDriver, frozen=True, kw_only=True, tag="apa102"):
                 f"the strip has {pixels} pixels, and one SPI transfer reaches {MOST_PIXELS}. "
                 'Lower "pixels".'
             )
+        frame = len(_START) + 4 * pixels + len(_end_frame(pixels))
+        if self.rate < (slowest := int(8 * frame / LONGEST_FRAME)):
+            raise ValueError(
+                f"at this rate, each frame of {pixels} pixels would hold the table up for over "
+                f'{LONGEST_FRAME} s. Raise "rate" to {slowest} or more, and to {10 * slowest} '
+                "if the strip allows."
+            )
         if self.max_milliamps < (least := 2 * DARK_MILLIAMPS * pixels):
             raise ValueError(
                 f"{pixels} pixels draw {DARK_MILLIAMPS * pixels} mA when they are dark. "
@@ -73,6 +83,12 @@ class Apa102Settings(LampDriver, frozen=True, kw_only=True, tag="apa102"):
         return Apa102(self, board)
 
 
+def _end_frame(pixels: int) -> bytes:
+    # An SK9822 shows a frame only after 32 more zeros, and each pixel delays the data by half
+    # a clock. Ones would do for that, but would light any pixel beyond the last.
+    return bytes(4 + (pixels + 15) // 16)
+
+
 def _check_names(setting: str, names: Collection[str], outputs: tuple[str, ...]) -> None:
     for name in names:
         if name not in outputs:
@@ -91,9 +107,7 @@ class Apa102(Lamps):
         self._brightness = settings.brightness / 100
         pixels = sum(map(len, self._runs))
         self._spare_milliamps = settings.max_milliamps - DARK_MILLIAMPS * pixels
-        # An SK9822 shows a frame only after 32 more zeros, and each pixel delays the data by half
-        # a clock. Ones would do for that, but would light any pixel beyond the last.
-        self._end = bytes(4 + (pixels + 15) // 16)
+        self._end = _end_frame(pixels)
         self._dark = bytes([_PIXEL_HEADER, 0, 0, 0]) * pixels
         super().__init__(settings, board)
 

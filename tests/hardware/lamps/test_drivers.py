@@ -110,6 +110,7 @@ def test_settings_know_their_wiring(driver, values, place, pins):
         ("apa102", {"colour": "#000000"}, "can show"),
         ("apa102", {"pixels": 504, "boards": 2}, "1008 pixels"),
         ("apa102", {"pixels": 100, "max_milliamps": 100}, "200 or more"),
+        ("apa102", {"pixels": 1000, "rate": 10_000}, '"rate" to 65136 or more'),
     ],
 )
 def test_bad_settings_are_refused_with_the_fix(driver, values, why):
