@@ -86,8 +86,8 @@ def check_clock(last_entry: str | None) -> Finding:
 def check_service(daemon: Service | None) -> Finding:
     unit = _ask_systemd("systemctl", "show", "tapis.service")
     if daemon is None:
-        if unit.get("ActiveState") == "failed" or unit.get("SubState") == "auto-restart":
-            return Finding("service", "fail", f"It has failed ({unit.get('Result')}).", _LOG)
+        if failure := _failure(unit):
+            return Finding("service", "fail", failure + _last_message(), _LOG)
         start = "sudo systemctl start tapis" if unit.get("LoadState") == "loaded" else "tapis run"
         return Finding("service", "not-checked", "The table is stopped.", f'"{start}" starts it.')
 
@@ -105,6 +105,22 @@ def check_service(daemon: Service | None) -> Finding:
     return Finding("service", "pass", f"{running}.")
 
 
+def _failure(unit: dict[str, str]) -> str | None:
+    if unit.get("ActiveState") == "failed" or unit.get("SubState") == "auto-restart":
+        return f"It has failed ({unit.get('Result')})."
+    # In a crash loop, most of the time goes on starting and on putting the lamps out.
+    restarts = unit.get("NRestarts", "0")
+    if unit.get("ActiveState") in ("activating", "deactivating") and restarts != "0":
+        return f"It keeps failing, and has been started again {restarts} times."
+    return None
+
+
+def _last_message() -> str:
+    """Nothing, for a user who may not read the system's log."""
+    last = _run("journalctl", "--boot", "-u", "tapis", "-t", "tapis", "-n1", "-q", "-o", "cat")
+    return f" Its last message was: {last[-1]}" if last else ""
+
+
 def _read(path: str | Path) -> str | None:
     try:
         return Path(path).read_text(errors="replace").strip("\0\n")
@@ -118,9 +134,12 @@ def _ask_systemd(*command: str) -> dict[str, str]:
 
 def _ask(*command: str) -> dict[str, str]:
     """The lines of NAME=VALUE that a program prints, or none if it cannot."""
+    return dict(line.partition("=")[::2] for line in _run(*command))
+
+
+def _run(*command: str) -> list[str]:
     try:
         done = subprocess.run(command, capture_output=True, check=True, timeout=3)
     except (OSError, subprocess.SubprocessError):
-        return {}
-    lines = done.stdout.decode(errors="replace").splitlines()
-    return dict(line.partition("=")[::2] for line in lines)
+        return []
+    return done.stdout.decode(errors="replace").splitlines()

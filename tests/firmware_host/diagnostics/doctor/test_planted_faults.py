@@ -74,6 +74,7 @@ def test_no_spi_on_a_hot_and_hungry_pi(tmp_path):
         table.pi.write("free-megabytes", 5)
         table.pi.flag("busy-25")
         table.systemd_says(ActiveState="failed", Result="watchdog")
+        table.pi.program("journalctl")
         expected = {
             "fail spi": "raspi-config",
             "fail power": "too low now",
@@ -83,6 +84,12 @@ def test_no_spi_on_a_hot_and_hungry_pi(tmp_path):
             "fail service": "watchdog",
         }
         assert_named(table.doctor(), expected)
+
+
+def test_a_crash_loop_is_seen_between_its_crashes(table):
+    table.systemd_says(ActiveState="activating", SubState="start", NRestarts=7)
+    table.pi.program("journalctl", "SPI is switched off")
+    assert_named(table.doctor(), {"fail service": "7 times. Its last message was: SPI is"})
 
 
 def test_no_right_to_spi_and_a_forged_journal(table):
