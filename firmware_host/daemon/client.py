@@ -80,7 +80,7 @@ class Connection:
                 'The table does not answer. Look at "tapis status" before you repeat a command.'
             ) from error
         except OSError as error:
-            if self._folder.is_dir() and os.statvfs(self._folder).f_flag & os.ST_RDONLY:
+            if self._folder.is_dir() and _on_read_only_disk(self._folder):
                 raise NotRunning(
                     f"{self._folder} is on a read-only disk, so a table that has started there "
                     "can be worked only by its buttons, and lights no result. Remount the disk."
@@ -89,6 +89,16 @@ class Connection:
                 f"No table is running on {self._folder}. "
                 'Start it with "sudo systemctl start tapis", or with "tapis run".'
             ) from error
+
+
+def _on_read_only_disk(folder: Path) -> bool:
+    """Asked of the disk itself, since to a confined service every mount is read-only."""
+    if not os.statvfs(folder).f_flag & os.ST_RDONLY:
+        return False
+    device = folder.stat().st_dev
+    mounts = map(bytes.split, Path("/proc/self/mountinfo").read_bytes().splitlines())
+    number = b"%d:%d" % (os.major(device), os.minor(device))
+    return any(it[2] == number and it[-1].startswith(b"ro") for it in mounts)
 
 
 def ask_status(folder: Path) -> Status:
