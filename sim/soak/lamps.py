@@ -50,7 +50,7 @@ class LampJudge(Watcher):
         self._launched_at = self._may_clear_until = self._clock_set_at = -inf
         self._saved_at = inf
         """When the last coup was saved, or its latest revision."""
-        self._relights = getattr(bench.config.table, "relight", True)
+        self._relights = bench.config.table.relight
         self._dark = False
         """The result is from before a restart, and must wait for `confirm`."""
 

@@ -117,5 +117,5 @@ PROFILES: dict[str, type[WheelProfile]] = {"cammegh": CammeghProfile, "optical":
 
 
 def profile_of(bench: Bench, faults: FaultInjector, rng: Random) -> WheelProfile:
-    driver = bench.config.wheel.__struct_config__.tag if bench.config.wheel else None
-    return PROFILES.get(str(driver), WheelProfile)(bench, faults, rng)
+    driver = bench.config.wheel.driver if bench.config.wheel else ""
+    return PROFILES.get(driver, WheelProfile)(bench, faults, rng)

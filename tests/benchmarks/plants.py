@@ -28,7 +28,7 @@ class Plant(NamedTuple):
 
 
 WHEEL, TIMED, CONFIRMED = "cammegh, prison", "cammegh, prison 2", "cammegh, partage"
-OPTICAL = "optical, double zero"
+DARK, OPTICAL = "cammegh, double zero", "optical, double zero"
 SCANNER, TAGS = "bar code", "tags"
 HOMBURG, RELAYS = "bee-tek, Homburg", "bee-tek, two packs"
 
@@ -107,6 +107,10 @@ PLANTS = [Plant(*row) for row in (
      "replace(tx.state.table, restored=False)", "tx.state.table"),
     ("a result stays restored after the same spin", WHEEL, ROULETTE,
      "step.change(restored=False)", "pass"),
+    ("relight = false ignored", DARK, TABLE,
+     "restored and not relight", "False"),
+    ("confirm relights nothing", DARK, COMMON,
+     "step.change(dark=False)", "pass"),
     ("a timed-out result lit again", TIMED, CONTROLLER + "handlers.py",
      "if _result_has_run_out(tx) else", "if False else"),
 

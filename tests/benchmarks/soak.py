@@ -42,10 +42,15 @@ TABLES = [
         {"roulette": {"zero": "partage", "close_bets": "launch"}, "table": {"confirm": True}},
     ),
     (
-        "cammegh, double zero, lose, polled",
+        "cammegh, double zero, lose, polled, dark",
         100,
         "roulette",
-        {"roulette": {"pockets": 38, "zero": "lose"}, "wheel": {"poll_ms": 600}, "lamps": CHAIN},
+        {
+            "roulette": {"pockets": 38, "zero": "lose"},
+            "table": {"relight": False},
+            "wheel": {"poll_ms": 600},
+            "lamps": CHAIN,
+        },
     ),
     ("optical, prison", 2, "optical", {}),
     (
@@ -68,12 +73,12 @@ TABLES = [
     ),
     ("bee-tek, Homburg", 106, "rouge-et-noir", {}),
     (
-        "bee-tek, two packs, unconfirmed, relays",
+        "bee-tek, two packs, unconfirmed, relays, dark",
         80,
         "rouge-et-noir",
         {
             "cards": {"packs": 2, "refait": "always", "prison_depth": 3},
-            "table": {"confirm": False, "result_seconds": 3},
+            "table": {"confirm": False, "result_seconds": 3, "relight": False},
             "lamps": RELAYS,
         },
     ),
