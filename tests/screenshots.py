@@ -1,4 +1,4 @@
-"""Photographs every phase of both games, on the real daemon: python -m tests.screenshots FOLDER
+"""Photographs every phase of both games on both screens: python -m tests.screenshots FOLDER
 
 With --manual, it also renews the pictures in docs/images, which needs the drawings extra.
 """
@@ -11,13 +11,16 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from firmware_host.config.screens import ScreenSettings
 from hardware.shoe.cards import PACK
 from tests.support import wire
-from tests.support.browser import TABLET, Billboard, Console, Wheel, chromium, deal
+from tests.support.billboard import LANDSCAPE, PORTRAIT, Billboard
+from tests.support.browser import TABLET, Console, Wheel, chromium, deal
 from tests.support.daemon import SHOE, WHEEL, RunningTable, until
+from tests.support.scenes import scenes
+from tests.support.scripted_web import ScriptedWeb
 from tests.support.web import RunningWeb, add_staff
 
-WALL = (1920, 1080)
 SALON = f"""name = "Salon Privé"
 {WHEEL}{SHOE}
 [limits]
@@ -38,32 +41,35 @@ maximum = 1000000
 currency = "florins"
 """
 MANUAL = {
-    "billboard-roulette": "roulette-result.landscape",
-    "billboard-cards": "cards-result.landscape",
-    "billboard-portrait": "roulette-zero.portrait",
-    "console": "cards-confirming.console",
+    "billboard-portrait": [
+        "roulette-betting-racetrack.1900.portrait",
+        "roulette-result.1900.portrait",
+        "cards-result.1900.portrait",
+    ],
+    "billboard-roulette": ["roulette-prison-result.1900.landscape"],
+    "billboard-cards": ["cards-result.modern.landscape"],
+    "console": ["cards-confirming.console"],
 }
+GUTTER = 40
 
 
 class Studio:
-    def __init__(self, table, screens, folder):
-        self.table, self.screens, self.folder = table, screens, folder
-        self.console = screens["console"]
+    """The console, on the real daemon."""
 
-    def shoot(self, name, phase, only=None):
+    def __init__(self, table, console, folder):
+        self.table, self.console, self.folder = table, console, folder
+
+    def shoot(self, name, phase):
         self.table.reach(phase)
-        for screen in self.screens.values():
-            screen.reach(phase)
-        self.shoot_as_it_is(name, only)
+        self.console.reach(phase)
+        self.shoot_as_it_is(name)
 
-    def shoot_as_it_is(self, name, only=None):
-        for view, screen in self.screens.items():
-            if only in (None, view):
-                screen.page.wait_for_timeout(500 if view == "console" else 100)
-                screen.page.screenshot(path=self.folder / f"{name}.{view}.png")
+    def shoot_as_it_is(self, name):
+        self.console.page.wait_for_timeout(500)
+        self.console.page.screenshot(path=self.folder / f"{name}.console.png")
 
     def shoot_dialog(self, name, phase):
-        self.shoot(name, phase, only="console")
+        self.shoot(name, phase)
         self.console.page.keyboard.press("Escape")
 
 
@@ -154,8 +160,7 @@ def extremes(studio, wheel):
     table.give("confirm")
     studio.shoot("long-rows", "result")
     table.stop()
-    for screen in studio.screens.values():
-        expect(screen("#lost")).to_be_visible()
+    expect(studio.console("#lost")).to_be_visible()
     studio.shoot_as_it_is("lost")
 
 
@@ -167,45 +172,78 @@ def open_studio(browser, settings, folder, tablet):
         add_staff(table.state_dir, "salon", "manager")
         wheel = stack.enter_context(Wheel(table.wheel))
         web = stack.enter_context(RunningWeb(table.config_path))
-        screens = {
-            "console": stack.enter_context(Console(browser, web, tablet)),
-            "landscape": stack.enter_context(Billboard(browser, web, WALL, "no-preference")),
-            "portrait": stack.enter_context(Billboard(browser, web, WALL[::-1], "no-preference")),
-        }
-        studio = Studio(table, screens, folder)
+        studio = Studio(table, stack.enter_context(Console(browser, web, tablet)), folder)
         expect(studio.console("#sign-in")).to_be_visible()
-        studio.shoot_as_it_is("sign-in", only="console")
+        studio.shoot_as_it_is("sign-in")
         studio.console.sign_in("salon")
         yield studio, wheel
 
 
-def photograph(folder):
+def photograph_console(browser, folder):
     chance = random.Random(31)
-    with chromium() as browser:
-        with open_studio(browser, SALON, folder, TABLET) as (studio, wheel):
-            roulette(studio, wheel, chance)
-            cards(studio, chance)
-        with open_studio(browser, EXTREME, folder, TABLET[::-1]) as (studio, wheel):
-            extremes(studio, wheel)
+    with open_studio(browser, SALON, folder, TABLET) as (studio, wheel):
+        roulette(studio, wheel, chance)
+        cards(studio, chance)
+    with open_studio(browser, EXTREME, folder, TABLET[::-1]) as (studio, wheel):
+        extremes(studio, wheel)
+
+
+def photograph_billboard(browser, folder, screens):
+    with ScriptedWeb(screens) as web, Billboard(browser, web) as billboard:
+
+        def shoot(name):
+            billboard.page.evaluate("document.fonts.ready")
+            for view, size in {"portrait": PORTRAIT, "landscape": LANDSCAPE}.items():
+                billboard.resize(size)
+                billboard.page.screenshot(path=folder / f"{name}.{screens.theme}.{view}.png")
+
+        for name, scene in scenes().items():
+            web.show(scene, billboard)
+            shoot(name)
+            if name.endswith("betting"):
+                for panel in billboard.panels():
+                    shoot(f"{name}-{panel}")
+        web.lose_the_table()
+        expect(billboard("#lost")).to_be_visible()
+        shoot("lost")
 
 
 def illustrate_manual(folder):
     from PIL import Image
 
     images = Path(__file__).parents[1] / "docs" / "images"
-    for name, shot in MANUAL.items():
+    for name, shots in MANUAL.items():
+        paths = [folder / f"{shot}.png" for shot in shots]
+        if not all(path.exists() for path in paths):
+            continue
+        parts = [Image.open(path) for path in paths]
+        step = parts[0].width + GUTTER
+        picture = Image.new("RGB", (step * len(parts) - GUTTER, parts[0].height), "white")
+        for place, part in enumerate(parts):
+            picture.paste(part, (step * place, 0))
+        picture.thumbnail((1600, 1600))
         # With a palette, a picture is a third of the size.
-        picture = Image.open(folder / f"{shot}.png").quantize(method=Image.Quantize.MAXCOVERAGE)
-        picture.save(images / f"{name}.png", optimize=True)
+        picture.quantize(kmeans=2).save(images / f"{name}.png", optimize=True)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
+    parser.add_argument("--only", choices=["billboard", "console"])
+    parser.add_argument("--language", default="en", help="of the billboard")
+    parser.add_argument("--calls", default="french")
     parser.add_argument("--manual", action="store_true")
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
-    photograph(options.folder)
+    with chromium() as browser:
+        if options.only != "billboard":
+            photograph_console(browser, options.folder)
+        if options.only != "console":
+            for theme in "1900", "modern":
+                screens = ScreenSettings(
+                    theme=theme, language=options.language, calls=options.calls
+                )
+                photograph_billboard(browser, options.folder, screens)
     if options.manual:
         illustrate_manual(options.folder)
 

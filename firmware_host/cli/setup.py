@@ -45,3 +45,5 @@ def check(config_path: Path) -> None:
         click.echo(printable(f"  {driver.role}: {driver.summary()}"))
     if config.buttons:
         click.echo(f"  buttons: {', '.join(config.buttons)}")
+    for warning in config.screens.missing_files():
+        click.echo(f"  {warning}")

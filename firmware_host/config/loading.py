@@ -76,7 +76,8 @@ def _fill_outputs(config: Config) -> Config:
 
 
 def _anchor(config: Config, folder: Path) -> Config:
-    sections = {name: getattr(config, name) for name in ("table", "web", "mqtt", "backup")}
+    names = "table", "screens", "web", "mqtt", "backup"
+    sections = {name: getattr(config, name) for name in names}
     anchored_sections = {name: it and _anchor_paths(it, folder) for name, it in sections.items()}
     for driver in config.drivers():
         with blaming(driver.role, driver.driver):
@@ -97,7 +98,7 @@ def _anchor_paths(section: Section, folder: Path) -> Section:
         if isinstance(value, str)
         and (
             name.endswith(("_dir", "_file"))
-            or name == "folder"
+            or name in ("folder", "logo", "stylesheet")
             or (name in ("port", "device") and "://" not in value)
         )
     }

@@ -8,6 +8,7 @@ from msgspec import Meta, field
 from msgspec.structs import force_setattr, replace
 
 from firmware_host.config.drivers import make_driver
+from firmware_host.config.screens import ScreenSettings
 from firmware_host.config.section import Section
 from firmware_host.config.services import (
     BackupSettings,
@@ -78,6 +79,7 @@ class Config(Section, frozen=True, kw_only=True):
     lamps: Lamps | None = None
     buttons: dict[ButtonName, Pin | InputPin] = field(default_factory=dict)
     recorder: RecorderSettings = field(default_factory=RecorderSettings)
+    screens: ScreenSettings = field(default_factory=ScreenSettings)
     web: WebSettings = field(default_factory=WebSettings)
     mqtt: MqttSettings | None = None
     backup: BackupSettings | None = None

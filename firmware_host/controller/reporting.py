@@ -45,6 +45,8 @@ def status_of(
         commands=controller.commands(),
         token=table.token,
         rules=play.rules if play else view.house.rules[table.game],
+        limits=table.limits(config.limits),
+        screens=config.screens,
         games=view.house.games,
         entries=state.saves.saved.entry,
         devices=controller.gauges(),

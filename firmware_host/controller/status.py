@@ -4,10 +4,12 @@ from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
+from firmware_host.config.screens import ScreenSettings
 from firmware_host.coup.commands import CommandName
 from firmware_host.coup.faults import Fault, advice_on
 from firmware_host.coup.record import Coup
 from firmware_host.coup.table import Phase
+from firmware_host.games.limits import Limits
 from firmware_host.games.prison import Prison
 from firmware_host.games.rules import Game, Rules
 from hardware.faults import Advice
@@ -83,6 +85,10 @@ class Status(Struct, frozen=True, kw_only=True):
     commands: tuple[CommandName, ...]
     token: str
     rules: Rules
+    limits: Limits
+    screens: ScreenSettings | None
+    """None for a stranger, since it holds paths."""
+
     games: tuple[Game, ...]
     entries: int
     """How many the journal holds."""

@@ -10,7 +10,6 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from firmware_host.config import Config
-from firmware_host.config.screens import ScreenSettings
 from firmware_host.errors import Problem
 from firmware_host.web.api import Api
 from firmware_host.web.appearance import appearance_routes, page_route
@@ -29,7 +28,7 @@ def application(config: Config, broadcaster: Broadcaster) -> ASGIApp:
     routes = [
         page_route("/", "billboard.html"),
         page_route("/console", "console.html"),
-        *appearance_routes(ScreenSettings),
+        *appearance_routes(lambda: broadcaster.screen_settings or config.screens),
         Route("/metrics", api.metrics),
         Route("/api/status", api.status),
         Route("/api/events", api.events),

@@ -28,7 +28,7 @@ class Server(uvicorn.Server):
         super().__init__(_settings(table, self._broadcaster))
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-        await self._broadcaster.follow(updates(self._table))
+        await self._broadcaster.follow(updates(self._table.state_dir))
         await super().startup(sockets)
         notify("READY=1")
 

@@ -2,13 +2,13 @@
 
 import logging
 from collections.abc import Iterator
+from pathlib import Path
 from time import monotonic, sleep
 
 import msgspec
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from firmware_host.config import Config
 from firmware_host.config.screens import ScreenSettings
 from firmware_host.controller.public import public_coup, public_status
 from firmware_host.controller.status import Status
@@ -42,20 +42,20 @@ class Update(Struct, frozen=True):
     received: float = field(default_factory=monotonic)
 
 
-def _event(name: str, value: object) -> bytes:
+def event(name: str, value: object) -> bytes:
     return b"event: %b\ndata: %b\n\n" % (name.encode(), msgspec.json.encode(value))
 
 
-_NOTHING = Events(b"", _event("status", None))
+_NOTHING = Events(b"", event("status", None))
 LOST = Update(None, _NOTHING, _NOTHING)
 
 
-def updates(config: Config) -> Iterator[Update]:
+def updates(folder: Path) -> Iterator[Update]:
     """An update for each status, and `LOST` for each attempt to find the daemon again."""
     last_error = None
     while True:
         try:
-            for update in _while_connected(config):
+            for update in _while_connected(folder):
                 if last_error:
                     log.info("the table is back")
                 last_error = None
@@ -70,22 +70,22 @@ def updates(config: Config) -> Iterator[Update]:
         sleep(RETRY_SECONDS)
 
 
-def _while_connected(config: Config) -> Iterator[Update]:
-    history, summarised, public, staff = History(config.state_dir), None, b"", b""
+def _while_connected(folder: Path) -> Iterator[Update]:
+    history, summarised, public, staff = History(folder), None, b"", b""
     received = monotonic()
-    for status in watch(config.state_dir, TIMEOUT):
+    for status in watch(folder, TIMEOUT):
         previous, received = received, monotonic()
         if received - previous > TIMEOUT:
             raise Problem("This process was held up, and what the table sent meanwhile is old.")
-        appearance = appearance_of(ScreenSettings())
-        if (inputs := (status.entries, status.rules, appearance)) != summarised:
+        appearance = appearance_of(status.screens or ScreenSettings())
+        if (inputs := (status.entries, status.rules, status.limits, appearance)) != summarised:
             summarised = inputs
-            summary = summary_of(history.coups(status), status.rules, config.limits, appearance)
-            public, staff = _event("board", _public_summary(summary)), _event("board", summary)
+            summary = summary_of(history.coups(status), status.rules, status.limits, appearance)
+            public, staff = event("board", _public_summary(summary)), event("board", summary)
         yield Update(
             status,
-            Events(public, _event("status", public_status(status))),
-            Events(staff, _event("status", status)),
+            Events(public, event("status", public_status(status))),
+            Events(staff, event("status", status)),
             received,
         )
 

@@ -1,4 +1,4 @@
-"""Chromium, and the two pages as a player and a croupier use them."""
+"""Chromium, and the console as a croupier uses it."""
 
 import os
 import shutil
@@ -65,14 +65,6 @@ class Screen:
 
     def reach(self, phase):
         expect(self(f'#live[data-phase="{phase}"]')).to_be_visible()
-
-
-class Billboard(Screen):
-    def __init__(self, browser, web, size=(960, 540), motion="reduce"):
-        super().__init__(browser, web.url, size, reduced_motion=motion)
-
-    def lit(self):
-        return set(self("#cloth .lit").evaluate_all("all => all.map(it => it.dataset.lamp)"))
 
 
 class Console(Screen):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.browser import Billboard, Console, Wheel, chromium
+from tests.support.browser import Console, Wheel, chromium
 from tests.support.daemon import SHOE, WHEEL, RunningTable
 from tests.support.web import RunningWeb, add_staff
 
@@ -33,12 +33,6 @@ def web(table):
 def browser():
     with chromium() as browser:
         yield browser
-
-
-@pytest.fixture
-def billboard(browser, web):
-    with Billboard(browser, web) as billboard:
-        yield billboard
 
 
 @pytest.fixture

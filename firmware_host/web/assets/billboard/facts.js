@@ -1,89 +1,68 @@
-// Beside the cloth: how the last coups have fallen, and what the table pays.
+// The panel beside the result. It shows one thing at a time, so that none need be small.
 
-import { html } from "../shared/dom.js";
-import { amount } from "../shared/language.js";
-import { pocketChip } from "../shared/pockets.js";
-import { capital } from "../shared/words.js";
+import { redraw } from "../shared/dom.js";
+import { cardCloth, rouletteCloth } from "./cloth.js";
+import { limits, payTable } from "./prices.js";
+import { racetrack } from "./racetrack.js";
+import { cardShares, chanceShares, extremes, thirdShares } from "./statistics.js";
 
-const KINDS = { "carre": "Carré", "top-line": "Top line", "chance": "Chance" };
-const RIVALS = {
-  wheel: [
-    ["noir", "rouge"],
-    ["pair", "impair"],
-    ["manque", "passe"],
-  ],
-  cards: [
-    ["noir", "rouge"],
-    ["couleur", "inverse"],
-  ],
-};
+const PANEL_MS = 10_000;
+const CLOTH_MS = 30_000;
 
-export const facts = (summary, game) => [tallies(summary, game === "roulette"), payTable(summary)];
+// With fewer coups than these, a percentage or a ranking would say next to nothing.
+const ENOUGH_FOR_SHARES = 10;
+const ENOUGH_FOR_NUMBERS = 100;
 
-function tallies(summary, roulette) {
-  const { counted, wins } = summary;
-  return html(
-    "div",
-    { class: "panel tallies" },
-    html("h2", {}, counted > 1 ? `Last ${counted} coups` : counted ? "Last coup" : "No coups yet"),
-    roulette && counted > 0 && ["hot", "cold"].map((name) => extremes(name, summary)),
-    RIVALS[roulette ? "wheel" : "cards"].map((pair) => balance(pair, wins)),
-    !roulette && html("p", { class: "ties" }, tally("après", wins.apres)),
-  );
+let element, view, timer;
+let turn = 0;
+let showsCloth = false;
+
+/** A new result brings up the cloth, and then the panels go on from where they were. */
+export function drawFacts(place, latest) {
+  const isNew = latest.result && identity(latest.result) !== identity(view?.result);
+  const isOver = showsCloth && !latest.result;
+  [element, view] = [place, latest];
+  if (isNew) show({ cloth: true });
+  else if (isOver || timer === undefined) show({ cloth: false });
+  else draw();
 }
 
-function extremes(name, summary) {
-  const counted = (pocket) =>
-    html(
-      "span",
-      {},
-      pocketChip(pocket, summary.red),
-      html("small", {}, `×${summary.wins[pocket] ?? 0}`),
-    );
-  return html(
-    "div",
-    { class: `extremes ${name}` },
-    html("h3", {}, capital(name)),
-    summary[name].map(counted),
-  );
+export function nextPanel() {
+  if (!showsCloth) turn += 1;
+  show({ cloth: false });
 }
 
-const tally = (name, count = 0) => html("span", {}, `${capital(name)} `, html("b", {}, count));
+const identity = (coup) => coup && `${coup.coup}.${coup.revision}`;
 
-function balance(pair, wins) {
-  const share = (chance) => html("i", { class: chance, style: { flexGrow: wins[chance] ?? 0 } });
-  return html(
-    "div",
-    { class: "balance" },
-    html(
-      "p",
-      {},
-      pair.map((chance) => tally(chance, wins[chance])),
-    ),
-    html("div", {}, pair.map(share)),
-  );
+function show({ cloth }) {
+  showsCloth = cloth;
+  clearTimeout(timer);
+  timer = setTimeout(nextPanel, cloth ? CLOTH_MS : PANEL_MS);
+  draw();
 }
 
-function payTable({ pay_table: lines, currency }) {
-  const { minimum } = lines[0];
-  const capped = lines.some((line) => line.maximum);
-  const row = (tag, ...cells) =>
-    html(
-      "tr",
-      {},
-      cells.map((it) => it && html(tag, {}, it)),
-    );
-  const priced = ({ kind, pays, maximum }) =>
-    row(
-      "td",
-      KINDS[kind] ?? capital(kind),
-      `${pays}:1`,
-      capped && (maximum ? amount(maximum) : "–"),
-    );
-  return html(
-    "div",
-    { class: "panel pays" },
-    html("table", {}, row("th", "Bet", "Pays", capped && `Max ${currency}`), lines.map(priced)),
-    minimum && html("p", {}, "Minimum ", html("b", {}, `${amount(minimum)} ${currency}`)),
-  );
+function draw() {
+  const all = showsCloth ? [clothOf(view)] : panelsOf(view);
+  redraw(element, ...all[turn % all.length]);
+}
+
+function clothOf({ lit, result, summary: { wheel, red } }) {
+  const { roulette } = result.rules;
+  if (!roulette) return [cardCloth, lit];
+  const hasPrison = roulette.zero === "prison" || lit.some((it) => it.startsWith("prison-"));
+  return [rouletteCloth, lit, hasPrison, wheel, red];
+}
+
+/** Each as the function that draws it, and its arguments. */
+function panelsOf({ game, summary }) {
+  const { counted, wins, hot, cold, wheel, red, pay_table: lines, currency } = summary;
+  const shares = game === "roulette" ? [chanceShares, thirdShares] : [cardShares];
+  const hasNumbers = game === "roulette" && counted >= ENOUGH_FOR_NUMBERS;
+  return [
+    ...(counted >= ENOUGH_FOR_SHARES ? shares.map((it) => [it, wins, counted]) : []),
+    hasNumbers && [extremes, wins, counted, { hot, cold }, red],
+    hasNumbers && [racetrack, wins, counted, wheel, red],
+    [payTable, lines, game],
+    lines.some((it) => it.minimum || it.maximum) && [limits, lines, currency],
+  ].filter(Boolean);
 }

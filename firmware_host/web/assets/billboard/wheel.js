@@ -1,41 +1,61 @@
 // The wheel. Its layers are separate drawings, which a small GPU can turn without repainting.
 
-import { html, svg } from "../shared/dom.js";
+import { html, redraw, svg } from "../shared/dom.js";
+import { t } from "../shared/language.js";
 import { colourOf } from "../shared/pockets.js";
+import { label } from "./text.js";
 
-const BOWL = 100;
-const TRACK = 94;
-const NUMBERS = { outer: 85, middle: 77, inner: 69 };
-const POCKETS = { outer: 69, middle: 63, inner: 57 };
+const NUMBERS = { outer: 87, middle: 79.5, inner: 72 };
+const POCKETS = { outer: 72, middle: 68, inner: 64 };
+const TRACK = 92;
 
-/** With a `winner`, the wheel stands with that pocket at the top and its number in the middle. */
-export function wheel(order, red, winner) {
+/** A result stands with its pocket at the top. The drawing is made once, and only turned. */
+export function drawWheel(stage, { phase, coup, result, previous, restored, summary }) {
+  const { wheel: order, red } = summary;
+  redraw(stage, wheel, order, red);
+  const place = order.indexOf(result?.number);
+  const part = (name) => stage.querySelector(name);
+
+  part(".wheel").dataset.state = result ? "result" : isTurning(phase, coup) ? "turning" : "still";
+  part(".rotor").style.rotate = `${(-360 * Math.max(place, 0)) / order.length}deg`;
+  for (const [index, pocket] of stage.querySelectorAll(".pocket").entries()) {
+    pocket.classList.toggle("winner", index === place);
+  }
+  const shown = result ?? previous;
+  const caption = (restored || !result) && t("last-number");
+  redraw(part(".centre"), medallion, shown?.number, red, caption, shown?.coup);
+}
+
+const isTurning = (phase, coup) => coup !== null && ["spinning", "no-more-bets"].includes(phase);
+
+function wheel(order, red) {
   const step = 360 / order.length;
-  const top = winner ? order.indexOf(winner) : 0;
   const pockets = order.map((pocket, place) =>
     svg(
       "g",
-      {
-        class: `pocket ${colourOf(pocket, red)} ${pocket === winner ? "winner" : ""}`,
-        transform: `rotate(${(place - top) * step})`,
-      },
+      { class: `pocket ${colourOf(pocket, red)}`, transform: `rotate(${place * step})` },
       svg("path", { class: "plate", d: sector(NUMBERS, step) }),
       svg("path", { class: "well", d: sector(POCKETS, step) }),
-      svg("text", { y: -NUMBERS.middle }, pocket),
+      svg("text", { y: 3.3 - NUMBERS.middle }, pocket),
     ),
   );
+  const bowl = [circle("rim", 99), circle("beads", 97.6), circle("track", 96), deflectors()];
   return html(
     "div",
     { class: "wheel" },
-    layer("bowl", circle("rim", BOWL - 1), circle("track", TRACK), deflectors()),
-    layer("rotor", pockets, circle("cone", POCKETS.inner), !winner && turret()),
-    layer("ball", svg("circle", { r: 3.6, cy: winner ? -POCKETS.middle : 4.2 - TRACK })),
-    winner && medallion(winner, colourOf(winner, red)),
+    layer("bowl", bowl),
+    layer("rotor", pockets, circle("cone", POCKETS.inner), turret()),
+    html("div", { class: "centre" }),
+    html("div", { class: "ball" }),
   );
 }
 
 const layer = (name, ...shapes) =>
-  svg("svg", { "class": name, "viewBox": "-100 -100 200 200", "aria-hidden": "true" }, shapes);
+  html(
+    "div",
+    { "class": name, "aria-hidden": "true" },
+    svg("svg", { viewBox: "-100 -100 200 200" }, shapes),
+  );
 
 const circle = (name, r) => svg("circle", { class: name, r });
 
@@ -45,17 +65,18 @@ function around(count, shape) {
 }
 
 const deflectors = () =>
-  around(8, () => svg("path", { class: "brass", d: "M0-91.2l4 1.7-4 1.7-4-1.7Z" }));
+  around(8, () => svg("path", { class: "brass", d: `M0${-TRACK - 1.4}l5 1.8-5 1.8-5-1.8Z` }));
 
 const turret = () => [
-  around(8, () => svg("path", { class: "inlay", d: `M0 0V${-POCKETS.inner}` })),
-  circle("inlay", 44),
+  around(24, () => svg("path", { class: "inlay", d: "M0-14Q15-40 0-61Q-15-40 0-14" })),
   around(4, () => [
-    svg("path", { class: "brass", d: "M-3 0-1.2-30h2.4L3 0Z" }),
-    svg("circle", { class: "brass", cy: -32, r: 4 }),
+    svg("path", {
+      class: "brass",
+      d: "M-4-8Q-1-16-2.8-24Q-.8-29-1.2-38h2.4Q.8-29 2.8-24Q1-16 4-8Z",
+    }),
+    svg("circle", { class: "brass", cy: -41, r: 4.4 }),
   ]),
-  circle("brass", 12),
-  circle("brass", 6),
+  [13, 9.5, 5].map((radius) => circle("brass", radius)),
 ];
 
 /** A slice of a ring, so many degrees wide, at twelve o'clock. */
@@ -66,11 +87,15 @@ function sector({ outer, inner }, degrees) {
           L${at(inner, 1)} A${inner} ${inner} 0 0 0 ${at(inner, -1)} Z`;
 }
 
-function medallion(number, colour) {
+/** With a `caption`, the number is a past one. */
+function medallion(number, red, caption, coup) {
+  if (!number) return [];
+  const colour = colourOf(number, red);
   return html(
     "div",
-    { class: `medallion ${colour}` },
+    { class: `medallion ${colour} ${caption ? "past" : "lit"}` },
+    html("span", { class: "caption" }, caption || t("coup", { number: coup })),
     html("span", { class: "number" }, number),
-    html("span", { class: "colour", lang: "fr" }, colour === "zero" ? "zéro" : colour),
+    html("span", { class: "colour" }, label(colour)),
   );
 }

@@ -5,11 +5,18 @@ function maker(create) {
     const element = create(tag);
     for (const [name, value] of Object.entries(attributes)) {
       if (typeof value === "function") element.addEventListener(name, value);
-      else if (name === "style") Object.assign(element.style, value);
+      else if (name === "style") setStyle(element, value);
       else if (isGiven(value)) element.setAttribute(name, value === true ? "" : value);
     }
     return fill(element, children);
   };
+}
+
+function setStyle({ style }, properties) {
+  for (const [name, value] of Object.entries(properties)) {
+    if (name.startsWith("--")) style.setProperty(name, value);
+    else style[name] = value;
+  }
 }
 
 const isGiven = (value) => value !== false && value !== null && value !== undefined;

@@ -1,0 +1,38 @@
+"""The billboard as a player sees it."""
+
+from pathlib import Path
+
+from tests.support.browser import Screen
+
+LANDSCAPE, PORTRAIT = (1920, 1080), (1080, 1920)
+_LAYOUT_FAULTS = Path(__file__).with_name("layout_faults.js").read_text()
+_NEXT_PANEL = """async () => {
+    (await import("/assets/billboard/facts.js")).nextPanel();
+    return document.querySelector(".fact").classList[1];
+}"""
+
+
+class Billboard(Screen):
+    def __init__(self, browser, web, size=(540, 960), motion="reduce"):
+        super().__init__(browser, web.url, size, reduced_motion=motion)
+
+    def resize(self, size):
+        self.page.set_viewport_size({"width": size[0], "height": size[1]})
+
+    def lit(self):
+        return set(self(".cloth .lit").evaluate_all("all => all.map(it => it.dataset.lamp)"))
+
+    def panels(self):
+        """Bring up each of the rotating panels in turn, and give its name."""
+        first = name = self.page.evaluate(_NEXT_PANEL)
+        while True:
+            yield name
+            if (name := self.page.evaluate(_NEXT_PANEL)) == first:
+                return
+
+    def turn_to(self, panel):
+        assert panel in self.panels()
+        return self("#facts")
+
+    def layout_faults(self):
+        return self.page.evaluate(f"document.fonts.ready.then({_LAYOUT_FAULTS})")
