@@ -51,6 +51,9 @@ class Throw:
     """Pins that stay off, or on, until the next run begins."""
     turns_after: float = 6.0
     """How long the rotor is left to turn once the ball rests."""
+    first_lap: float | None = None
+    last_lap: float | None = None
+    """Seconds. The ball drops in its first lap that would take longer than this."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,7 @@ class Spin:
 
     launch: float
     slowing: float | None
-    """The end of the first slow lap. A caught ball has none."""
+    """The end of the first slow lap, but not before the third lap's. A caught ball has none."""
     rest: float
     end: float
     pocket: Pocket | None
@@ -94,6 +97,8 @@ class PlainWheel:
             for sensor in (*settings.index, *settings.ball)
         }
         """Where each sensor really is, by its pin."""
+        self.slip = build.slip
+        """How far clockwise of its set place the magnet is, from the next run on."""
         self._widths = {switch.pin: rng.uniform(3, 6) for switch in settings.index}
         self._widths |= {sensor.pin: rng.uniform(4.5, 5.5) for sensor in settings.ball}
         self._angle, self._sign = rng.uniform(0, 360), rng.choice((1, -1))
@@ -106,7 +111,7 @@ class PlainWheel:
         lifted = rotor.released + rng.uniform(0, 1.5)
         launch = lifted + rng.uniform(0.3, 1)
         stays = [] if self._lying is None else [Stay(self._lying, (start + PAUSE, lifted))]
-        passes, slowing, drop = self._laps(launch, caught=throw.mishap == "caught-ball")
+        passes, slowing, drop = self._laps(launch, throw)
         hops, rest = self._bounce(drop, pocket, throw)
         if throw.mishap == "braked-rotor":
             rotor.brake(rest + rng.uniform(-3, 3), rng.uniform(0.01, 0.5), rng.uniform(5, 400))
@@ -137,18 +142,20 @@ class PlainWheel:
         rpm, slowing = self._drawn(throw.rpm, 10, 35), self._drawn(throw.slowing, 0, 0.03)
         return Rotor(start, self._angle, self._sign, rpm, slowing)
 
-    def _laps(self, launch: float, *, caught: bool) -> tuple[list[Span], float | None, float]:
+    def _laps(self, launch: float, throw: Throw) -> tuple[list[Span], float | None, float]:
         """The ball's passes of the track sensor, when it became slow, and when it left."""
         rng, slow_lap = self._rng, self._settings.slow_lap_seconds
-        lap, growth = rng.uniform(0.35, 0.5 if caught else 0.7), rng.uniform(1.05, 1.12)
-        last_lap = rng.uniform(0.72, slow_lap) if caught else rng.uniform(1.4, 1.8)
+        caught = throw.mishap == "caught-ball"
+        lap = self._drawn(throw.first_lap, 0.35, 0.5 if caught else 0.95)
+        growth = rng.uniform(1.05, 1.12)
+        last_lap = self._drawn(throw.last_lap, *((0.72, slow_lap) if caught else (1.4, 2.9)))
         time, passes, slowing = launch + rng.uniform(0, lap), [], None
         while True:
             passes.append((time, time + lap * 0.002 / 0.35))
             if lap > last_lap:
                 return passes, slowing, time + rng.uniform(0.1, lap)
             time += lap
-            if slowing is None and lap > slow_lap:
+            if slowing is None and lap > slow_lap and len(passes) >= 3:
                 slowing = time
             lap *= growth
 
@@ -178,7 +185,7 @@ class PlainWheel:
         start, during = during[0], (during[0] + PAUSE, during[1])
         rotor.stop(during[1])
         self._angle = rotor.final_angle()
-        magnet = settings.magnet_offset + self._build.slip
+        magnet = settings.magnet_offset + self.slip
         spans: dict[int, Iterable[Span]] = {settings.track.pin: signals.thinned(passes, noise, rng)}
         for pin in (switch.pin for switch in settings.index):
             sweeps = rotor.sweeps(self.angles[pin], magnet, self._widths[pin], during)

@@ -1,10 +1,13 @@
 """An optical wheel's settings, and a way to play edges to its decoder in virtual time."""
 
 from math import inf
+from random import Random
 
 from hardware.readings import NoNumber, NoSpin, Number
 from hardware.settings import InputPin
-from hardware.wheel.optical.settings import OpticalSettings, Sensor
+from hardware.wheel.optical.layout import Sensor
+from hardware.wheel.optical.settings import OpticalSettings
+from sim.rotor import Build, PlainWheel, Throw
 
 INDEX_PINS, BALL_PINS, TRACK_PIN = (5, 6), (13, 19, 26, 21), 16
 
@@ -45,3 +48,22 @@ def verdict(decoder, edges):
     heard = hear(decoder, edges)
     endings = (pair for pair in heard if isinstance(pair[1], Number | NoNumber | NoSpin))
     return next(endings, (None, None))
+
+
+class Table:
+    def __init__(self, balls=3, pockets=37, seed=1, **build):
+        settings = optical(balls)
+        self.wheel = PlainWheel(settings, pockets, Random(seed), Build(**build))
+        self.decoder, self.now = settings.decoder(pockets), 0.0
+
+    def play(self, pocket="17", **throw):
+        spin = self.wheel.spin(self.now, pocket, Throw(**throw))
+        self.now = spin.end + 30
+        self.heard = list(hear(self.decoder, spin.edges, until=self.now))
+        self.spin = spin
+        return [reading for _, reading in self.heard]
+
+    def turn(self, pocket, **throw):
+        edges = self.wheel.turn(self.now, 25, pocket, Throw(rpm=25, **throw))
+        self.now += 25
+        return [reading for _, reading in hear(self.decoder, edges, until=self.now)]

@@ -13,10 +13,10 @@ from msgspec.structs import asdict, replace
 from hardware.errors import DeviceError
 from hardware.settings import InputPin
 from hardware.wheel.optical import pocket as reading
+from hardware.wheel.optical.layout import Layout, Sensor
 from hardware.wheel.optical.pocket import NARROWEST, WIDEST, Sighting, mean_angle
 from hardware.wheel.optical.pulses import SHORTEST, Line, Pulse
 from hardware.wheel.optical.rotor import SKEW, Motion
-from hardware.wheel.optical.settings import OpticalSettings, Sensor
 from hardware.wheel.pockets import WHEELS, Pocket
 
 Edge = tuple[float, int, int]
@@ -47,7 +47,7 @@ class Turn:
 class Survey:
     """A recording, measured by the present settings."""
 
-    settings: OpticalSettings
+    settings: Layout
     turns: list[Turn]
     silent: list[int]
     """The pins of the index switches that never saw the magnet."""
@@ -89,7 +89,7 @@ class Frets:
         return [pin for pin, width in self.widest.items() if width > SAFE_FRET]
 
 
-def survey(settings: OpticalSettings, edges: Iterable[Edge]) -> Survey:
+def survey(settings: Layout, edges: Iterable[Edge]) -> Survey:
     """Measure every free turn in a recording. Pushes, stops and reversals are passed over."""
     pulses = _pulses(settings, edges)
     first, second = (pulses[switch.pin] for switch in settings.index)
@@ -115,7 +115,7 @@ def check(found: Survey, pockets: int, pocket: Pocket) -> Check:
     return Check(read == pocket, read, max(errors, key=abs))
 
 
-def calibrate(found: Survey, pockets: int, pocket: Pocket) -> OpticalSettings:
+def calibrate(found: Survey, pockets: int, pocket: Pocket) -> Layout:
     """The settings under which every sensor sees the ball in the middle of `pocket`.
 
     The first index switch keeps its angle, and so is the mark on the bowl. What all the ball
@@ -142,7 +142,7 @@ def calibrate(found: Survey, pockets: int, pocket: Pocket) -> OpticalSettings:
         "magnet_offset": round(remainder(settings.magnet_offset - common, 360), 1),
     }
     try:
-        return OpticalSettings(**asdict(settings) | measured)
+        return type(settings)(**asdict(settings) | measured)
     except ValueError as error:
         raise DeviceError(f"As measured, {error}.") from None
 
@@ -159,7 +159,7 @@ def frets(found: Survey) -> Frets:
     )
 
 
-def as_toml(settings: OpticalSettings) -> str:
+def as_toml(settings: Layout) -> str:
     """The lines of `[wheel]` that calibration changes."""
     index, ball = (", ".join(map(_inline, each)) for each in (settings.index, settings.ball))
     return f"index = [{index}]\nball = [{ball}]\nmagnet_offset = {settings.magnet_offset:zg}\n"
@@ -175,7 +175,7 @@ def _inline(sensor: Sensor) -> str:
     return f"{{ pin = {sensor.pin}, angle = {sensor.angle:g}{unusual} }}"
 
 
-def _pulses(settings: OpticalSettings, edges: Iterable[Edge]) -> dict[int, list[Pulse]]:
+def _pulses(settings: Layout, edges: Iterable[Edge]) -> dict[int, list[Pulse]]:
     """Each sensor's pulses. Unlike the decoder, this keeps the briefest glint of a fret."""
     sensors = {sensor.pin: sensor for sensor in (*settings.index, *settings.ball)}
     lines = {pin: Line(pin) for pin in sensors}
@@ -219,7 +219,7 @@ def _places(found: Survey, turns: Sequence[Turn]) -> dict[int, float]:
     return places
 
 
-def _refuse_mirror(settings: OpticalSettings, errors: dict[int, float]) -> None:
+def _refuse_mirror(settings: Layout, errors: dict[int, float]) -> None:
     """Swapped index switches show the wheel in a mirror, where only one pocket would be right."""
     mirrored = [errors[sensor.pin] - 2 * sensor.angle for sensor in settings.ball]
     if _scatter(mirrored) < ROUGHLY < _scatter(list(errors.values())):

@@ -8,9 +8,9 @@ from hardware.faults import Finding, Part, Verdict
 from hardware.settings import InputPin
 from hardware.wheel.optical.calibration import survey
 from hardware.wheel.optical.health import DEAD, STUCK
+from hardware.wheel.optical.layout import Layout
 from hardware.wheel.optical.pocket import NARROWEST
 from hardware.wheel.optical.pulses import Line
-from hardware.wheel.optical.settings import OpticalSettings
 
 PASSES = 3
 """So many of the magnet or the ball, all unseen, are more than a missed pulse."""
@@ -23,7 +23,7 @@ _LAUNCH = 'Launch a ball during "tapis doctor --seconds 30", with the table clos
 _FREE = 'Look for a short in its wiring, and check its "active" setting.'
 
 
-def check_sensors(wheel: OpticalSettings, heard: Observation) -> Iterator[Finding]:
+def check_sensors(wheel: Layout, heard: Observation) -> Iterator[Finding]:
     faults = _proven_faults(heard, wheel)
     sensors: dict[Part, tuple[InputPin, ...]] = {
         "index-sensor": wheel.index,
@@ -54,7 +54,7 @@ def _check_sensor(heard: Observation, part: Part, wire: InputPin, fault: str | N
     return finding("not-checked", "is off, and nothing passed it", fix)
 
 
-def _proven_faults(heard: Observation, wheel: OpticalSettings) -> dict[int, str]:
+def _proven_faults(heard: Observation, wheel: Layout) -> dict[int, str]:
     """By pin. Each sensor is judged by what the others saw, and then by the decoder's verdict."""
     passes = [_passes(heard, switch) for switch in wheel.index]
     faults = {

@@ -3,9 +3,9 @@
 from msgspec import Struct, field
 
 from hardware.readings import FaultCleared, FaultRaised, Reading
+from hardware.wheel.optical.layout import Layout
 from hardware.wheel.optical.pulses import Line, Pulse, keep
 from hardware.wheel.optical.rotor import Coast, Passes, rough_period
-from hardware.wheel.optical.settings import OpticalSettings
 
 DEAD, STUCK = "sensor-dead", "sensor-stuck"
 
@@ -43,7 +43,7 @@ class Health(Struct):
     """Each faulty pin, and its code."""
     arrivals: Arrivals = field(default_factory=Arrivals)
 
-    def accuse(self, suspects: dict[int, str], settings: OpticalSettings) -> list[Reading]:
+    def report(self, suspects: dict[int, str], settings: Layout) -> list[Reading]:
         readings: list[Reading] = []
         for pin, code in suspects.items():
             if (pin, code) not in self.faults:
@@ -54,7 +54,7 @@ class Health(Struct):
                 self.faults.append((pin, code))
         return readings
 
-    def clear(self, pin: int, settings: OpticalSettings) -> list[Reading]:
+    def clear(self, pin: int, settings: Layout) -> list[Reading]:
         """Take a sign of life. If another sensor has the same fault, it now stands for that one."""
         if pin == settings.track.pin:
             self.arrivals.unexplained = -1  # the next to arrive is accounted for
@@ -68,9 +68,7 @@ class Health(Struct):
             *(FaultRaised(code, describe(p, code, settings)) for p in others[:1]),
         ]
 
-    def magnet_passed(
-        self, passes: Passes, lines: list[Line], settings: OpticalSettings
-    ) -> list[Reading]:
+    def magnet_passed(self, passes: Passes, lines: list[Line], settings: Layout) -> list[Reading]:
         """Look for lines that have stood still while the rotor turned."""
         latest = max(passes, key=lambda each: each[-1].end if each else -1)[-TURNS - 1 :]
         if len(latest) <= TURNS:
@@ -84,17 +82,17 @@ class Health(Struct):
         # A rotor rocked by hand passes one switch again and again, with nothing amiss.
         period = rough_period([latest])
         turning = suspects and period and Coast.of(latest, period)
-        return self.accuse(suspects, settings) if turning else []
+        return self.report(suspects, settings) if turning else []
 
-    def rotor_turned(self, settings: OpticalSettings) -> list[Reading]:
+    def rotor_turned(self, settings: Layout) -> list[Reading]:
         """Look for a track sensor that misses whole spins."""
         self.arrivals.turned(len(settings.ball))
         if self.arrivals.unexplained < ARRIVALS or settings.track.pin in dict(self.faults):
             return []
-        return self.accuse({settings.track.pin: DEAD}, settings)
+        return self.report({settings.track.pin: DEAD}, settings)
 
 
-def describe(pin: int, code: str, settings: OpticalSettings) -> str:
+def describe(pin: int, code: str, settings: Layout) -> str:
     if pin == settings.track.pin:
         name, missed = "track sensor", "the ball's laps"
     elif any(switch.pin == pin for switch in settings.index):

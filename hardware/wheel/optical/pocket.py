@@ -5,9 +5,9 @@ from math import remainder
 from statistics import fmean
 from typing import NamedTuple
 
+from hardware.wheel.optical.layout import Layout
 from hardware.wheel.optical.pulses import Pulse
 from hardware.wheel.optical.rotor import Motion
-from hardware.wheel.optical.settings import OpticalSettings
 from hardware.wheel.pockets import WHEELS, Pocket
 
 NARROWEST, WIDEST = 3.0, 9.0
@@ -19,8 +19,8 @@ AGREEMENT = 3.5
 REPEAT = 1.5
 """Degrees by which one sensor may differ from itself, a turn later."""
 
-DWELL = 2.0
-"""Seconds for which the ball must be seen to stay: twice as long as one sits before it hops on."""
+LEAST_REST = 2.0
+"""Seconds for which a ball must be seen to stay, at least: twice as long as most sit, then hop."""
 
 MARGIN = 0.9
 """A ball within so many degrees of a fret could be on either side of it."""
@@ -41,7 +41,7 @@ class Sighting(NamedTuple):
         return self.pin == other.pin and self.agrees(other, REPEAT)
 
 
-def sight(pulse: Pulse, motion: Motion, settings: OpticalSettings) -> Sighting | None:
+def sight(pulse: Pulse, motion: Motion, settings: Layout) -> Sighting | None:
     """What part of the rotor made a pulse, if the rotor's angle at that time is known."""
     reckoned = motion.at(pulse.middle)
     if reckoned is None:
@@ -52,7 +52,7 @@ def sight(pulse: Pulse, motion: Motion, settings: OpticalSettings) -> Sighting |
     return Sighting(pulse.pin, pulse.middle, place, pulse.seconds * speed)
 
 
-def sightings(pulses: Sequence[Pulse], motion: Motion, settings: OpticalSettings) -> list[Sighting]:
+def sightings(pulses: Sequence[Pulse], motion: Motion, settings: Layout) -> list[Sighting]:
     """All that was wider than a fret, newest first, back to a pulse that cannot be placed."""
     found = []
     for pulse in reversed(pulses):
@@ -74,7 +74,7 @@ def stay(seen: Sequence[Sighting]) -> list[Sighting]:
     return agreed
 
 
-def at_rest(seen: Sequence[Sighting], sensors: int) -> list[Sighting]:
+def at_rest(seen: Sequence[Sighting], sensors: int, seconds: float = LEAST_REST) -> list[Sighting]:
     """The ball's stay, once every sensor has seen it, over a turn that would show any other."""
     stayed = stay(seen)
     if len({sighting.pin for sighting in stayed}) < sensors:
@@ -84,7 +84,7 @@ def at_rest(seen: Sequence[Sighting], sensors: int) -> list[Sighting]:
     newest, *earlier = stayed
     enough = len(stayed) >= (2 * sensors + 3 if interrupted else 3)
     whole_turn = any(newest.repeats(other) for other in earlier)
-    return stayed if enough and whole_turn and newest.time - stayed[-1].time >= DWELL else []
+    return stayed if enough and whole_turn and newest.time - stayed[-1].time >= seconds else []
 
 
 def two_balls(seen: Sequence[Sighting]) -> bool:

@@ -5,12 +5,12 @@ from typing import Any
 from hardware.driver import Calibration
 from hardware.wheel.optical import calibration
 from hardware.wheel.optical.calibration import SAFE_FRET, Survey, survey
-from hardware.wheel.optical.settings import OpticalSettings
+from hardware.wheel.optical.layout import Layout
 
 _MEASURED = ("index", "ball", "magnet_offset")
 
 
-def run(settings: OpticalSettings, session: Calibration) -> dict[str, Any]:
+def run(settings: Layout, session: Calibration) -> dict[str, Any]:
     def turned(*, both_ways: bool) -> Survey:
         edges = session.gather(lambda so_far: survey(settings, so_far).wanted(both_ways=both_ways))
         return survey(settings, edges)

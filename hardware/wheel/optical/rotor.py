@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import remainder
 
+from hardware.wheel.optical.layout import Sensor
 from hardware.wheel.optical.pulses import Pulse
-from hardware.wheel.optical.settings import Sensor
 
 Passes = Sequence[Sequence[Pulse]]
 """The latest pulses of each index switch, oldest first."""

@@ -4,16 +4,14 @@ from collections import Counter
 
 from msgspec import Struct
 
-from hardware.readings import NoNumber, Number
+from hardware.readings import NoNumber
 from hardware.wheel.optical import pocket
+from hardware.wheel.optical.layout import Layout
+from hardware.wheel.optical.pocket import Sighting
 from hardware.wheel.optical.pulses import Pulse, keep
 from hardware.wheel.optical.rotor import SKEW, Motion
-from hardware.wheel.optical.settings import OpticalSettings
 from hardware.wheel.optical.track import Flight
 from hardware.wheel.pockets import Pocket
-
-SETTLING = 6.0
-"""Seconds from the last lap in which the ball drops, scatters, hops and comes to rest."""
 
 LONGEST = 0.25
 """No resting ball's pulse lasts longer: this is 7.5 degrees at 5 rpm."""
@@ -21,7 +19,9 @@ LONGEST = 0.25
 STRAYS = 4
 """So many passes of the track, between the ball's own, are another ball's."""
 
-VIGIL_TURNS = 5
+WATCHED_TURNS = 5
+
+GLINTS = 40
 
 ROTOR_STOPPED = NoNumber(
     "rotor-stopped",
@@ -55,6 +55,11 @@ class Spin(Struct):
     """The widest pulse up to the last lap. If it is a ball's, that ball is not the one launched."""
     due: float | None = None
     """When to look at new evidence."""
+    glints: list[tuple[int, float]] = []
+    """The pin and middle of each of the latest narrow pulses."""
+    measured: bool = False
+    """The slip detector has been told where this ball rests."""
+    off_grid: bool = False
 
     def lapped(self) -> None:
         self.pulses, self.lying, self.due = [], self.widest, None
@@ -67,19 +72,35 @@ class Spin(Struct):
         if wide:
             keep(self.pulses, pulse, 32)
 
-    def read(
-        self, motion: Motion, settings: OpticalSettings, pockets: int
-    ) -> Number | NoNumber | None:
-        """The verdict, if a ball is seen to be at rest."""
-        stayed = pocket.at_rest(pocket.sightings(self.pulses, motion, settings), len(settings.ball))
-        if not stayed or abs(motion.skew) > SKEW:
-            return None
-        if self.flight.strays >= STRAYS or self._lay_there(stayed[0], motion, settings):
-            return TWO_BALLS
-        number = pocket.pocket_at([sighting.place for sighting in stayed], pockets)
-        return None if number is None else Number(number, self._doubt())
+    def glinted(self, pulse: Pulse) -> None:
+        glints = self.glints
+        if glints and glints[-1][0] == pulse.pin and glints[-1][1] >= pulse.start:
+            glints.pop()  # the same pulse, before it chattered
+        glints.append((pulse.pin, pulse.middle))
+        del glints[:-GLINTS]
 
-    def blind(self, motion: Motion | None, settings: OpticalSettings) -> list[int]:
+    def resting(self, motion: Motion, settings: Layout, seconds: float) -> list[Sighting]:
+        """The sightings of a ball that has been at rest for so long, if there is one."""
+        seen = pocket.sightings(self.pulses, motion, settings)
+        return pocket.at_rest(seen, len(settings.ball), seconds) if abs(motion.skew) <= SKEW else []
+
+    def has_second_ball(self, ball: Sighting, motion: Motion, settings: Layout) -> bool:
+        return self.flight.strays >= STRAYS or self._lay_there(ball, motion, settings)
+
+    def glint_places(self, motion: Motion, settings: Layout) -> list[float]:
+        seen = (pocket.sight(Pulse(pin, time, time), motion, settings) for pin, time in self.glints)
+        return [each.place for each in seen if each]
+
+    def doubt(self) -> str | None:
+        if self.flight.late:
+            return "the ball was already slow when the track sensor first saw it"
+        if not self.flight.spent:
+            return "the ball slowed too suddenly, and may have been caught"
+        if self.off_grid:
+            return "the ball is off its pocket's middle: it is on a fret, or the magnet has slipped"
+        return None
+
+    def blind(self, motion: Motion | None, settings: Layout) -> list[int]:
         """The pins of the ball sensors that missed a ball which another saw, turn after turn."""
         seen = pocket.sightings(self.pulses, motion, settings) if motion else []
         if max(Counter(each.pin for each in pocket.stay(seen)).values(), default=0) < 2:
@@ -87,7 +108,7 @@ class Spin(Struct):
         sighted = {sighting.pin for sighting in seen[: 2 * len(settings.ball)]}
         return [sensor.pin for sensor in settings.ball if sensor.pin not in sighted]
 
-    def excuse(self, motion: Motion | None, settings: OpticalSettings, stopped: bool) -> NoNumber:
+    def failure(self, motion: Motion | None, settings: Layout, stopped: bool) -> NoNumber:
         """Why sound sensors gave no number. What was seen while the rotor turned comes first."""
         if motion is None:
             return ROTOR_STOPPED if stopped else UNSTEADY
@@ -96,12 +117,12 @@ class Spin(Struct):
         seen = pocket.sightings(self.pulses, motion, settings)
         if pocket.two_balls(seen):
             return TWO_BALLS
-        quiet = self.pulses[-1].end if self.pulses else self.flight.last + SETTLING
+        quiet = self.pulses[-1].end if self.pulses else self.flight.settled()
         if sum(time > quiet for time in motion.coasts[0].times) >= 3:
             return BALL_LOST
         return ROTOR_STOPPED if stopped else UNCLEAR
 
-    def _lay_there(self, ball: pocket.Sighting, motion: Motion, settings: OpticalSettings) -> bool:
+    def _lay_there(self, ball: Sighting, motion: Motion, settings: Layout) -> bool:
         """Whether this ball may have been in its pocket while another ran in the track."""
         if self.lying is None:
             return False
@@ -110,23 +131,17 @@ class Spin(Struct):
             return self.lying.seconds > self.pulses[-1].seconds / 2
         return earlier.width >= pocket.NARROWEST and earlier.agrees(ball)
 
-    def _doubt(self) -> str | None:
-        if self.flight.late:
-            return "the ball was already slow when the track sensor first saw it"
-        if not self.flight.spent:
-            return "the ball slowed too suddenly, and may have been caught"
-        return None
 
-
-class Vigil(Struct):
+class HopWatch(Struct):
     """Watches a ball for a few turns after its number, since it may have been perched on a fret."""
 
     spin: Spin
     pocket: Pocket
-    turns: int = VIGIL_TURNS
+    turns: int = WATCHED_TURNS
 
-    def hopped_to(self, motion: Motion, settings: OpticalSettings, pockets: int) -> Pocket | None:
-        verdict = self.spin.read(motion, settings, pockets)
-        if isinstance(verdict, Number) and verdict.pocket != self.pocket:
-            return verdict.pocket
-        return None
+    def hopped_to(self, motion: Motion, settings: Layout, pockets: int) -> Pocket | None:
+        stayed = self.spin.resting(motion, settings, pocket.LEAST_REST)
+        if not stayed or self.spin.has_second_ball(stayed[0], motion, settings):
+            return None
+        number = pocket.pocket_at([each.place for each in stayed], pockets)
+        return None if number == self.pocket else number

@@ -7,8 +7,14 @@ from msgspec import Struct
 SAME_PASS = 0.1
 """Edges within so many seconds belong to one pass of the ball."""
 
-QUICKEST_LAP, SLOWEST_LAP = 0.2, 1.5
+QUICKEST_LAP, SLOWEST_LAP = 0.2, 2.3
 """The laps that can make a launch."""
+
+SLOWEST_LAUNCH = 1.07
+"""A ball that is first seen on a slower lap is not on its first or second."""
+
+SETTLING = 4.5
+"""Seconds from the drop in which the ball scatters, hops and comes to rest."""
 
 STEADY = (0.93, 1.45)
 """A lap, over the one before, of a ball that nothing but friction slows."""
@@ -44,6 +50,10 @@ class Flight(Struct):
     def gone(self) -> float:
         return self.last + OVERDUE * self.lap
 
+    def settled(self) -> float:
+        """When the ball should be at rest, if it does not pass again."""
+        return self.last + self.lap + SETTLING
+
     def passes(self, now: float, slow_lap: float) -> bool:
         """Take a pass, and say whether it was this ball's."""
         gap = now - self.last
@@ -76,15 +86,25 @@ class Track(Struct):
         self.times = [*self.times[-3:], now]
         return True
 
-    def launch(self, slow_lap: float) -> Flight | None:
+    def launch(self, slow_lap: float, *, idle: bool) -> Flight | None:
         """The flight that the last passes show, if they make three steady laps."""
-        laps = [later - earlier for earlier, later in pairwise(self.times)]
-        if len(laps) < 3 or not QUICKEST_LAP <= laps[0] <= SLOWEST_LAP:
+        gaps = [later - earlier for earlier, later in pairwise(self.times)]
+        if len(gaps) < 3:
             return None
-        if not all(_follows(*pair, STEADY) for pair in pairwise(laps)):
+        # A slow launch has few laps to spare, so one gap may stand for two, round a missed pass.
+        # In mid-spin, a second ball's passes could look like that.
+        split = [[*gaps[:n], gap / 2, gap / 2, *gaps[n + 1 :]] for n, gap in enumerate(gaps)]
+        laps = next(filter(_is_steady, [gaps, *split] if idle else [gaps]), None)
+        if laps is None:
             return None
         now, slow = self.times[-1], laps[-1] > slow_lap
-        return Flight(now, now, laps[-1], late=laps[0] > slow_lap, slow=slow, spent=slow)
+        late = laps[0] > max(slow_lap, SLOWEST_LAUNCH)
+        return Flight(now, now, laps[-1], late=late, slow=slow, spent=slow)
+
+
+def _is_steady(laps: list[float]) -> bool:
+    steady = all(_follows(*pair, STEADY) for pair in pairwise(laps))
+    return steady and QUICKEST_LAP <= laps[0] <= SLOWEST_LAP
 
 
 def _follows(earlier: float, later: float, ratios: tuple[float, float]) -> bool:

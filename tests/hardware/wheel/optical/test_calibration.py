@@ -8,7 +8,8 @@ import pytest
 from hardware.errors import DeviceError
 from hardware.readings import Number
 from hardware.wheel.optical.calibration import as_toml, calibrate, check, frets, survey
-from hardware.wheel.optical.settings import OpticalSettings, Sensor
+from hardware.wheel.optical.layout import Sensor
+from hardware.wheel.optical.settings import OpticalSettings
 from sim.rotor import Build, Noise, PlainWheel, Throw
 from tests.support.optical import optical, verdict
 

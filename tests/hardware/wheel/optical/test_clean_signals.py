@@ -7,7 +7,7 @@ import pytest
 
 from hardware.readings import Launched, NoSpin, Number, Slowing
 from hardware.settings import InputPin
-from hardware.wheel.optical.settings import Sensor
+from hardware.wheel.optical.layout import Sensor
 from hardware.wheel.pockets import WHEELS
 from tests.support.optical import TRACK_PIN, hear, optical
 
@@ -100,6 +100,20 @@ def test_a_hand_across_the_track_sensor_does_not_vouch_for_a_caught_ball():
 
 def test_a_spin_first_seen_when_slow_is_doubted():
     assert "already slow" in said(optical(), spin(optical(), 0, laps=[1.1, 1.2, 1.3]))[-1].doubt
+
+
+@pytest.mark.parametrize("missed", [1, 2, 3])
+@pytest.mark.parametrize("slow_lap", [0.8, 1.0])
+def test_a_slow_launch_is_read_though_a_pass_is_missed(missed, slow_lap):
+    settings = optical(slow_lap_seconds=slow_lap)
+    edges = spin(settings, 0, laps=[0.95, 1.06, 1.19, 1.33])
+    del edges[2 * missed : 2 * missed + 2]
+    assert said(settings, edges) == [Launched(), Slowing(), Number("0")]
+
+
+def test_a_ball_far_off_its_pockets_middle_is_doubted():
+    number = said(optical(), spin(optical(), 3.5))[-1]
+    assert (number.pocket, "off its pocket's middle" in number.doubt) == ("0", True)
 
 
 def test_a_second_launch_ends_the_first_spin():

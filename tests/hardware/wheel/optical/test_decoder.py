@@ -20,26 +20,7 @@ from hardware.readings import (
 )
 from hardware.wheel.pockets import WHEELS
 from sim.rotor import Build, Noise, PlainWheel, Throw
-from tests.support.optical import TRACK_PIN, hear, optical, verdict
-
-
-class Table:
-    def __init__(self, balls=3, pockets=37, seed=1, **build):
-        settings = optical(balls)
-        self.wheel = PlainWheel(settings, pockets, Random(seed), Build(**build))
-        self.decoder, self.now = settings.decoder(pockets), 0.0
-
-    def play(self, pocket="17", **throw):
-        spin = self.wheel.spin(self.now, pocket, Throw(**throw))
-        self.now = spin.end + 30
-        self.heard = list(hear(self.decoder, spin.edges, until=self.now))
-        self.spin = spin
-        return [reading for _, reading in self.heard]
-
-    def turn(self, pocket, **throw):
-        edges = self.wheel.turn(self.now, 25, pocket, Throw(rpm=25, **throw))
-        self.now += 25
-        return [reading for _, reading in hear(self.decoder, edges, until=self.now)]
+from tests.support.optical import TRACK_PIN, Table, hear, optical, verdict
 
 
 def saved(decoder):
@@ -48,14 +29,14 @@ def saved(decoder):
 
 @pytest.mark.parametrize(("balls", "pockets"), [(1, 37), (2, 38), (3, 37), (4, 38)])
 def test_spin_after_spin_is_read_through_every_nuisance(balls, pockets):
-    table = Table(balls, pockets)
+    table = Table(balls, pockets, seed=2)
     for pocket in (*WHEELS[pockets][::4], "0", "0"):
         assert table.play(pocket) == [Launched(), Slowing(), Number(pocket)]
         assert table.spin.rest < table.heard[-1][0] < table.spin.end
 
 
 @pytest.mark.parametrize("rpm", [10, 35])
-@pytest.mark.parametrize("hop", [1, 1.9])
+@pytest.mark.parametrize("hop", [1, 2.9])
 def test_a_ball_that_sits_and_hops_on_is_read_where_it_stays(rpm, hop):
     table = Table(balls=4, frets=0)
     assert {table.play(rpm=rpm, hop=hop, slowing=0.03)[-1] for _ in range(10)} == {Number("17")}
@@ -115,10 +96,10 @@ def test_a_fault_stands_until_the_last_such_sensor_mends():
 @pytest.mark.parametrize("fault", ["dead", "stuck"])
 def test_a_failed_track_sensor_is_named_although_no_spin_begins(fault):
     table = Table()
-    [fault] = chain(*(table.play(rpm=25, **{fault: (TRACK_PIN,)}) for _ in range(3)))
-    assert fault.code == f"sensor-{fault}"
-    assert "track sensor on pin 16" in fault.detail
-    assert table.play() == [FaultCleared(fault.code), Launched(), Slowing(), Number("17")]
+    [raised] = chain(*(table.play(rpm=25, **{fault: (TRACK_PIN,)}) for _ in range(3)))
+    assert raised.code == f"sensor-{fault}"
+    assert "track sensor on pin 16" in raised.detail
+    assert table.play() == [FaultCleared(raised.code), Launched(), Slowing(), Number("17")]
 
 
 def test_turning_the_rotor_and_checking_a_ball_by_hand_are_no_fault():
@@ -177,6 +158,30 @@ def test_stray_pulses_on_any_pin_never_make_a_wrong_number(seed, strays):
         edges += [(time, pin, 0), (time + abs(seconds), pin, 1)]
     _, ending = verdict(settings.decoder(37), sorted(edges))
     assert not isinstance(ending, Number) or ending.pocket == "8"
+
+
+def test_a_longer_rest_can_be_asked_for():
+    settings = optical(rest_seconds=6)
+    spin = PlainWheel(settings, 37, Random(1)).spin(0, "17", Throw(rpm=35, hop=5.5, turns_after=9))
+    assert verdict(settings.decoder(37), spin.edges)[1] == Number("17")
+
+
+def test_a_memory_from_the_first_release_waits_as_it_did():
+    settings = optical()
+    old, new = settings.decoder(37), settings.decoder(37)
+    old.memory = msgspec.convert({"lines": old.memory.lines, "vigil": None}, type(old.memory))
+    edges = list(PlainWheel(settings, 37, Random(1)).spin(0, "17", Throw(rpm=35, hop=0)).edges)
+    (sooner, number), (later, same) = verdict(old, edges), verdict(new, edges)
+    assert number == same == Number("17")
+    assert sooner < later - 0.5
+
+
+@pytest.mark.parametrize("first_lap", [0.35, 0.95])
+@pytest.mark.parametrize("last_lap", [1.4, 2.9])
+@pytest.mark.parametrize("rpm", [60 / 5.2, 35])
+def test_the_corners_of_the_laps_envelope_are_read(first_lap, last_lap, rpm):
+    heard = Table().play(first_lap=first_lap, last_lap=last_lap, rpm=rpm, scatter=3, hop=1)
+    assert heard == [Launched(), Slowing(), Number("17")]
 
 
 def test_a_ball_that_hops_on_after_its_number_disputes_it():
