@@ -1,24 +1,30 @@
 """A scanner of bar codes or tags, which sends each code as a line."""
 
+import re
 from math import inf
 from typing import Annotated, Any
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, field
 
 from hardware.decoder import Decoder
 from hardware.driver import ShoeDriver
 from hardware.lines import Lines
-from hardware.readings import Drawn, Reading
+from hardware.readings import Reading
 from hardware.serial_port import SerialDriver
 from hardware.shoe.cards import Card
 from hardware.shoe.codes import STUDIO_CODES, tabulate
+from hardware.shoe.scans import ScanDecoder, Scans
 
 FRAGMENT_SECONDS = 0.2
 """Longer than any pause within a scan, and shorter than a croupier takes to draw a card."""
 
-_WRAPPING = b" \t\x02\x03"  # some scanners put a code between STX and ETX
-_LONGEST_GLITCH = 2
-_MOST_IN_VIEW = 8
+_STX = b"\x02"
+_BEFORE_STX = re.compile(rb"(?=\x02)")
+_TERMINATORS = bytes.maketrans(b"\t\x03", b"\n\n")  # beside CR and LF
+_WRAPPING = b" \t\x02\x03"
+_GLITCH = re.compile(r"[^ -~]{1,2}")  # such as a plug makes
+_NO_READ = re.compile("[\x02\x15\x18]")  # STX, NAK or CAN
+_REPEATED = re.compile(r"(.+?)\1+")
 
 
 class BarcodeSettings(SerialDriver, ShoeDriver, frozen=True, kw_only=True, tag="barcode"):
@@ -26,6 +32,8 @@ class BarcodeSettings(SerialDriver, ShoeDriver, frozen=True, kw_only=True, tag="
 
     repeat_ms: Annotated[int, Meta(ge=0, le=5000)] = 250
     codes: str | dict[str, str] | None = None
+    unterminated: bool = False
+    """The scanner ends its codes with nothing, so a known code followed by silence is whole."""
 
     def __post_init__(self) -> None:
         if self.codes in ("", {}):
@@ -34,7 +42,7 @@ class BarcodeSettings(SerialDriver, ShoeDriver, frozen=True, kw_only=True, tag="
             self._table()
 
     def decoder(self) -> Decoder[Any]:
-        return Barcode(self._table(), self.repeat_ms / 1000)
+        return Barcode(self._table(), self.repeat_ms / 1000, unterminated=self.unterminated)
 
     def remedy(self, *, silent: bool) -> str:
         return 'Clean the reader. If no card is read, check "driver", "baud" and "codes" in [shoe].'
@@ -46,32 +54,31 @@ class BarcodeSettings(SerialDriver, ShoeDriver, frozen=True, kw_only=True, tag="
         return tabulate(("codes", code, card) for code, card in self.codes.items())
 
 
-class Scans(Struct):
+class Memory(Scans):
     line: Lines = field(default_factory=Lines)
     heard: float = 0.0
     interrupted: bool = False
-    in_view: dict[str, float] = {}
-    """What was lately scanned, and when it was last seen."""
-    good: int = 0
-    errors: int = 0
 
 
-class Barcode(Decoder[Scans]):
-    """Says `Drawn` once for each card, however often and however badly it is scanned."""
+class Barcode(ScanDecoder[Memory]):
+    """Finds where each scan ends on a serial line."""
 
-    def __init__(self, codes: dict[str, Card], repeat_seconds: float) -> None:
-        self.memory = Scans()
-        self._codes = codes
-        self._lengths = set(map(len, codes))
-        self._repeat_seconds = repeat_seconds
+    def __init__(
+        self, codes: dict[str, Card], repeat_seconds: float, *, unterminated: bool = False
+    ) -> None:
+        super().__init__(Memory(), codes, repeat_seconds)
+        self._unterminated = unterminated
 
     def feed(self, data: bytes, now: float) -> list[Reading]:
         memory = self.memory
-        readings = self._give_up() if memory.interrupted else self.expire(now)
+        readings = self._take_unfinished() if memory.interrupted else self.expire(now)
         if data:
             memory.heard = now
-        for line in memory.line.feed(data):
-            readings += self._scan(line, now, ended=True)
+        for part in _BEFORE_STX.split(data.translate(_TERMINATORS)):
+            if part.startswith(_STX) and memory.line.pending.strip(_STX):
+                readings += self._take_unfinished()
+            for line in memory.line.feed(part):
+                readings += self.scan(text, now) if (text := _text_of(line)) else []
         return readings
 
     def interrupt(self) -> None:
@@ -81,49 +88,27 @@ class Barcode(Decoder[Scans]):
         return self.memory.heard + FRAGMENT_SECONDS if self.memory.line.pending else inf
 
     def expire(self, now: float) -> list[Reading]:
-        return self._give_up() if now >= self.deadline() else []
+        return self._take_unfinished() if now >= self.deadline() else []
 
-    def gauges(self) -> dict[str, float]:
-        return {"lines": self.memory.good, "errors": self.memory.errors}
-
-    def _give_up(self) -> list[Reading]:
-        self.memory.interrupted = False
-        return self._scan(self.memory.line.drop(), self.memory.heard, ended=False)
-
-    def _scan(self, line: bytes, now: float, *, ended: bool) -> list[Reading]:
-        code = line.strip(_WRAPPING).upper().decode("latin-1")
-        if not code:
+    def _take_unfinished(self) -> list[Reading]:
+        """Deal with bytes that no terminator followed."""
+        memory = self.memory
+        text = _text_of(memory.line.drop())
+        whole, memory.interrupted = self._unterminated and not memory.interrupted, False
+        if not text:
             return []
-        # Without its terminator, even a known code may be only the start of another.
-        card = self._codes.get(code) if ended else None
-        if card:
-            self.memory.good += 1
-        else:
-            self.memory.errors += 1
-            if len(code) <= _LONGEST_GLITCH and not any(map(_is_legible, code)):
-                return []  # such as a plug makes
-        return [Drawn(card)] if self._comes_into_view(code, now) else []
-
-    def _comes_into_view(self, code: str, now: float) -> bool:
-        recent = list(self.memory.in_view.items())[-_MOST_IN_VIEW:]
-        in_view = {seen: at for seen, at in recent if now - at < self._repeat_seconds}
-        same = [seen for seen in in_view if self._same_card(seen, code)]
-        # A whole code takes the place of its scraps, which could be those of the next card too.
-        name = code if self._is_whole(code) or not same else same[-1]
-        self.memory.in_view = {seen: at for seen, at in in_view.items() if seen not in same[-1:]}
-        self.memory.in_view[name] = now
-        return not same
-
-    def _same_card(self, one: str, other: str) -> bool:
-        """Whether two scans, close in time, are of one card."""
-        if self._is_whole(one) and self._is_whole(other):
-            return one == other
-        both_unread = one not in self._codes and other not in self._codes
-        return both_unread or one in other or other in one
-
-    def _is_whole(self, code: str) -> bool:
-        return len(code) in self._lengths and _is_legible(code)
+        if _GLITCH.fullmatch(text) and not _NO_READ.search(text):
+            memory.errors += 1
+            return []
+        # With nothing between them, the repeats of a card that stays in view run together.
+        repeats = _REPEATED.fullmatch(text) if whole and self._repeat_seconds else None
+        if repeats and not self.knows(text):
+            size = len(repeats[1])
+            codes = (text[:end] for end in range(size, len(text), size) if not len(text) % end)
+            text = next(filter(self.knows, codes), text)
+        return self.scan(text, memory.heard, ended=whole)
 
 
-def _is_legible(text: str) -> bool:
-    return text.isascii() and text.isprintable()
+def _text_of(line: bytes) -> str:
+    """Empty for blank space alone. An STX with nothing after it is a scan that failed."""
+    return (line.strip(_WRAPPING) or line.strip()).decode("latin-1")

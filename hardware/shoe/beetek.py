@@ -24,6 +24,11 @@ _DEALING_MODES = ("Game", "Manual Burn Cards")
 _FRAME = re.compile(r"(?:\[(?P<mode>[^][<>]{0,40})\]?\s{0,4})?<(?P<body>[^][<>]{0,80})>")
 _CARD = re.compile(r"Card:((?:[2-9ATJQK]|10)[SHCD])")
 _FAILED_READ = re.compile(r"Game$|Alarm:(E3\b|.*Not Read)", re.IGNORECASE)
+# NAK or CAN, a line with nothing printable in it, or a line that is only a scanner's word.
+_NO_READ = re.compile(
+    r"[\x15\x18]|(?:^|[\r\n])[ \t\x02]*(?:[^ -~\t\r\n\0\x02\x03]+|no ?read|nr|\?) *[\t\r\n\x03]",
+    re.IGNORECASE,
+)
 _NOTICE = re.compile(r"Alarm:|W0x")
 
 
@@ -98,7 +103,8 @@ class Beetek(Decoder[Frames]):
             return [Remark(f"The shoe reports {body!a}.")]
         self.memory.errors += 1
         # A frame that makes no sense may be what is left of a card.
-        return self._unread("garbled", now) if mode in _DEALING_MODES or "Card" in body else []
+        of_card = mode in _DEALING_MODES or "Card" in body or _NO_READ.search(body)
+        return self._unread("garbled", now) if of_card else []
 
     def _debris(self, text: str, now: float) -> list[Reading]:
         """Weigh what lies between frames. With a bracket, it was a frame, and perhaps a card."""
@@ -107,7 +113,9 @@ class Beetek(Decoder[Frames]):
         self.memory.errors += 1
         if "[" in text or "<" in text:
             return self._unread("head", now)
-        return self._unread("tail", now) if ">" in text else []
+        if ">" in text:
+            return self._unread("tail", now)
+        return self._unread("no-read", now) if _NO_READ.search(text) else []
 
     def _unread(self, report: str, now: float) -> list[Reading]:
         memory = self.memory

@@ -21,12 +21,15 @@ def cards(*reads, **settings):
 
 @given(
     st.lists(st.tuples(st.sampled_from(list(CODES)), st.lists(st.integers(0, 5))), max_size=8),
-    st.sampled_from([b"\r", b"\n", b"\r\n", b"\n\r"]),
+    st.sampled_from([b"\r", b"\n", b"\r\n", b"\n\r", b"\t", b"\x03", b"\x03\r\n", b"\r\x03"]),
+    st.sampled_from([b"", b"\x02", b"]C0", b"\x02]E4", b"]d1"]),
     st.floats(0, 0.09),
 )
-def test_a_read_may_end_anywhere(scans, ending, gap):
+def test_a_read_may_end_anywhere(scans, ending, prefix, gap):
     reads = [
-        read for n, (code, cuts) in enumerate(scans) for read in chunks(code + ending, cuts, n, gap)
+        read
+        for n, (code, cuts) in enumerate(scans)
+        for read in chunks(prefix + code + ending, cuts, n, gap)
     ]
     assert cards(*reads) == [CODES[code] for code, _ in scans]
 
@@ -59,7 +62,7 @@ def test_the_card_after_any_noise_is_read(noise):
         pytest.param([(0, b"1010\r0\r3020\r")], ["AS", "2C"], id="a scrap hides no card"),
         pytest.param([(0, b"0\r1010\r3020\r")], [None, "2C"], id="a scrap is of one card"),
         pytest.param([(0, b"3020\r3p20\r3020\r")], ["2C", None], id="garbled repeat"),
-        pytest.param([(0, b"\0"), (1, b"\xff\r"), (2, b"3020\r")], ["2C"], id="glitches"),
+        pytest.param([(0, b"\0"), (1, b"\xff"), (2, b"3020\r")], ["2C"], id="glitches"),
         pytest.param([(0, b"\x98\xe6\x80\xf8\x9e")], [None], id="wrong baud rate"),
         pytest.param([(n / 99, b"x%dxxxx\r" % n) for n in range(500)], [None], id="a flood"),
         pytest.param([(0, b"\x023020\r\n\x03"), (1, b"\x024130\x03\r")], ["2C", "KD"], id="STX"),
@@ -126,4 +129,49 @@ def test_a_card_and_a_scrap_of_another_are_two_cards():
 
 
 def test_two_stray_bytes_are_a_glitch_and_three_are_a_card():
-    assert cards((0, b"\xff\xfe\r"), (1, b"\xff\xfe\xfd\r")) == [None]
+    assert cards((0, b"\xff\xfe"), (1, b"\xff\xfe\xfd")) == [None]
+
+
+@pytest.mark.parametrize("ending", [b"\r", b"\r\n", b"\t", b"\x03"])
+def test_anything_but_blank_space_before_a_terminator_is_a_card(ending):
+    for byte in (bytes([n]) for n in range(256)):
+        drawn = [] if byte in b" \t\r\n\x03" else [None]
+        assert cards((0, byte + ending)) == drawn, byte
+
+
+@pytest.mark.parametrize("failed", [b"\x02\x18\r\n", b"\x15", b"\x18", b"\x02\x15", b"]C0\r", b"?"])
+def test_a_failed_read_keeps_its_place_among_the_cards(failed):
+    assert cards((0, b"3020\r"), (1, failed), (2, b"4130\r")) == ["2C", None, "KD"]
+
+
+def test_a_fragment_does_not_join_a_code_that_begins_with_stx():
+    assert cards((0, b"\x0221\x024130\x03")) == [None, "KD"]
+    assert cards((0, b"\xff\x024130\x03")) == ["KD"]
+
+
+def test_a_table_may_include_the_aim_identifier():
+    codes = {"]C0AB": "AS", "]E0AB": "2S", "CD": "3S"}
+    reads = b"]C0AB\r]E0AB\r]C0CD\r]C1AB\r"
+    assert cards((0, reads), codes=codes) == ["AS", "2S", "3S", None]
+
+
+@pytest.mark.parametrize(
+    ("reads", "drawn"),
+    [
+        ([(0, b"30"), (0.1, b"20"), (1, b"]C04130"), (2, b"1010\r")], ["2C", "KD", "AS"]),
+        ([(0, b"302"), (1, b"9999"), (2, b"\x15"), (3, b"30204130")], [None] * 4),
+        ([(n / 10, b"1010") for n in range(9)], ["AS"]),
+        ([(n * 0.22, b"3020") for n in range(9)], ["2C"]),
+        ([(0, b"3020"), (0.5, b"3020")], ["2C", "2C"]),
+        ([(0, b"\x023020\x024130")], ["2C", "KD"]),
+    ],
+)
+def test_an_unterminated_code_is_whole_once_silence_follows(reads, drawn):
+    assert cards(*reads, unterminated=True) == drawn
+
+
+def test_an_unterminated_code_that_a_lost_port_cut_off_is_unread():
+    shoe = scanner(unterminated=True)
+    shoe.feed(b"3020", 0)
+    shoe.interrupt()
+    assert shoe.expire(1) == [Drawn(None)]

@@ -104,3 +104,17 @@ def test_frames_may_be_split_again_after_a_lost_port():
     shoe = Beetek()
     shoe.interrupt()
     assert shoe.feed(CARD[:9], 0) + shoe.feed(CARD[9:], 0.01) == [Drawn("4S")]
+
+
+@pytest.mark.parametrize(
+    "failed",
+    [b"\x02\x18\r\n", b"\x15\r", b"\x15", b"\x07\x03", b"\xff\r", b"<\x18>", b"NoRead\r\n", b"?\r"],
+)
+@pytest.mark.parametrize("gap", [0, 1])
+def test_a_failed_read_outside_any_frame_keeps_its_place(failed, gap):
+    heard = readings((0, CARD + b"\r\n"), (gap, failed), (2 * gap, CARD))
+    assert heard == [Drawn("4S"), Drawn(None), Drawn("4S")]
+
+
+def test_a_control_byte_and_its_alarm_are_one_card_and_a_glitch_is_none():
+    assert readings((0, b"\x15\r"), (0.6, MODE_ALARM), (5, b"\xff")) == [Drawn(None)]

@@ -1,0 +1,79 @@
+"""From a scanned code to a drawn card, however the code reached the Pi."""
+
+import re
+from typing import TypeVar
+
+from msgspec import Struct
+
+from hardware.decoder import Decoder
+from hardware.readings import Drawn, Reading
+from hardware.shoe.cards import Card
+
+_AIM_IDENTIFIER = re.compile(r"\][A-Z][0-9A-Z](?=.)")
+_MOST_IN_VIEW = 8
+
+
+class Scans(Struct):
+    in_view: dict[str, float] = {}
+    """What was lately scanned, and when it was last seen."""
+    good: int = 0
+    errors: int = 0
+
+
+Memory = TypeVar("Memory", bound=Scans)
+
+
+class ScanDecoder(Decoder[Memory]):
+    """Says `Drawn` once for each card, however often and however badly it is scanned.
+
+    A subclass finds where each scan ends, and gives it to `scan`.
+    """
+
+    def __init__(self, memory: Memory, codes: dict[str, Card], repeat_seconds: float) -> None:
+        self.memory = memory
+        self._codes = codes
+        self._lengths = set(map(len, codes))
+        self._repeat_seconds = repeat_seconds
+
+    def scan(self, text: str, now: float, *, ended: bool = True) -> list[Reading]:
+        """Take one scan. Unless it `ended`, even a known code may be only the start of another."""
+        code = self._code_in(text)
+        card = self._codes.get(code) if ended else None
+        if card:
+            self.memory.good += 1
+        else:
+            self.memory.errors += 1
+        return [Drawn(card)] if self._comes_into_view(code, now) else []
+
+    def knows(self, text: str) -> bool:
+        return self._code_in(text) in self._codes
+
+    def gauges(self) -> dict[str, float]:
+        return {"lines": self.memory.good, "errors": self.memory.errors}
+
+    def _code_in(self, text: str) -> str:
+        """The text in capitals, less an AIM identifier that the table does not expect."""
+        code = "".join(each.upper() if each.isascii() else each for each in text)
+        if code in self._codes or not _AIM_IDENTIFIER.match(code):
+            return code
+        return code[3:] if code[3:] in self._codes or len(code) not in self._lengths else code
+
+    def _comes_into_view(self, code: str, now: float) -> bool:
+        recent = list(self.memory.in_view.items())[-_MOST_IN_VIEW:]
+        in_view = {seen: at for seen, at in recent if now - at < self._repeat_seconds}
+        same = [seen for seen in in_view if self._same_card(seen, code)]
+        # A whole code takes the place of its scraps, which could be those of the next card too.
+        name = code if self._is_whole(code) or not same else same[-1]
+        self.memory.in_view = {seen: at for seen, at in in_view.items() if seen not in same[-1:]}
+        self.memory.in_view[name] = now
+        return not same
+
+    def _same_card(self, one: str, other: str) -> bool:
+        """Whether two scans, close in time, are of one card."""
+        if self._is_whole(one) and self._is_whole(other):
+            return one == other
+        both_unread = one not in self._codes and other not in self._codes
+        return both_unread or one in other or other in one
+
+    def _is_whole(self, code: str) -> bool:
+        return len(code) in self._lengths and code.isascii() and code.isprintable()
