@@ -12,8 +12,22 @@ from hardware.driver import ShoeDriver
 from sim.counterparts import counterpart
 from sim.rules import is_complete
 
-Misread = Literal["repeated", "double", "missed", "unread"]
-"""A card that is scanned again at once, again as if it were another, never, or illegibly."""
+Misread = Literal["repeated", "double", "missed", "unread", "no-read-byte"]
+"""A card that is scanned again at once, again as if it were another, never, or illegibly. The last
+is a failed read that is only a control byte."""
+
+Framing = Literal["cr", "crlf", "tab", "stx-etx", "aim", "none"]
+"""What a scanner puts round each code."""
+
+_FRAMES: dict[Framing, str] = {
+    "cr": "{}\r",
+    "crlf": "{}\r\n",
+    "tab": "{}\t",
+    "stx-etx": "\x02{}\x03",
+    "aim": "]C0{}\r",
+    "none": "{}",
+}
+_NAK = "\x15"
 
 RANKS, SUITS = "A23456789TJQK", "SHCD"
 PACK = tuple(rank + suit for suit in SUITS for rank in RANKS)
@@ -89,17 +103,25 @@ class Scanner(Reader):
         self._codes = {card: code for code, card in (codes or studio).items()}
         self._repeat_seconds = repeat_seconds
         self.card_seconds = 2 * repeat_seconds + 0.4
+        self.framing: Framing = "cr"
+        self._resend_after = 0.0
+
+    def resend_after(self, seconds: float) -> None:
+        """Send every code a second time, so long after the first. At 0, send it once."""
+        self._resend_after = seconds
+        self.card_seconds = 2 * self._repeat_seconds + 0.4 + seconds
 
     def show(self, card: str, now: float, misread: Misread | None = None) -> None:
         # A card that the table of codes leaves out bears a code all the same, which nobody knows.
-        code = self._codes.get(card) if misread != "unread" else None
+        code = self._codes.get(card, "NOREAD")
+        code = {"unread": "NOREAD", "no-read-byte": _NAK}.get(misread or "", code)
         delays = {
             "missed": (),
             "repeated": (0, self._repeat_seconds * 0.3, self._repeat_seconds * 0.6),
             "double": (0, self._repeat_seconds + 0.1),
-        }.get(misread or "", (0,))
+        }.get(misread or "", (0, self._resend_after) if self._resend_after else (0,))
         for delay in delays:
-            self._send(f"{code or 'NOREAD'}\r", now + delay)
+            self._send(_FRAMES[self.framing].format(code), now + delay)
 
 
 class BeeTek(Reader):
@@ -109,6 +131,8 @@ class BeeTek(Reader):
         if misread == "unread":
             self._send("[Game]<Game>\r\n", now)
             self._send("[GameAlarm]<Alarm:E3 Card Not Read>\r\n", now + 0.1)
+        elif misread == "no-read-byte":
+            self._send(f"{_NAK}\r\n", now)
         elif misread != "missed":
             for delay in (0, 0.35) if misread == "double" else (0,):
                 self._send(f"[Manual Burn Cards]<Card:{card}>\r\n", now + delay)

@@ -50,6 +50,8 @@ class CammeghWheel:
         self._stage = Stage(now, BETTING)
         self._ahead: deque[Stage] = deque()
         self._last = ""
+        self._last_counter: int | None = None
+        self._reuse_counter = False
         self._direction = 0
         self._announced = False
         self._due = inf if polled else now
@@ -62,6 +64,9 @@ class CammeghWheel:
         slowing = now + pace.track
         rest = slowing + pace.slow
         self._direction ^= 1
+        if self._reuse_counter:
+            self._reach(now)
+            self.counter, self._reuse_counter = self._last_counter or self.counter, False
         if mishap:
             stages = [Stage(now, IN_TRACK), *_failure(mishap, now, slowing)]
             self._plan(now, stages)
@@ -84,6 +89,10 @@ class CammeghWheel:
         """Warn, with the bets open, as an automatic wheel does while its ball will not go up."""
         stages = [Stage(now, BETTING, WITH_ROTOR | FAILED_LAUNCH), Stage(now + seconds, BETTING)]
         self._plan(now, stages)
+
+    def reuse_counter(self) -> None:
+        """Give the next spin the counter of the last result, as may happen after a power cycle."""
+        self._reuse_counter = True
 
     def power_off(self, now: float) -> None:
         self._plan(now, [])
@@ -122,6 +131,7 @@ class CammeghWheel:
             self._stage = self._ahead.popleft()
             if self._stage.pocket:
                 self._last, self._announced = self._stage.pocket, False
+                self._last_counter = self.counter
 
     def _status(self) -> bytes:
         _, state, warnings, _ = self._stage

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from math import inf
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Self, get_args
+from typing import Any, Self, TypeVar, get_args
 
 from firmware_host.config import Config
 from firmware_host.controller.inputs import Clock
@@ -24,8 +24,9 @@ from sim.bench.parts import Device, Jam, check
 from sim.bench.rig import Rig
 from sim.bench.tables import Sections, configure, converted, settings_of
 from sim.bench.timeline import Timeline
+from sim.bench.wheels import Cammegh, Optical
 from sim.line import Damage, Line
-from sim.shoe import Misread
+from sim.shoe import Framing, Misread, Scanner
 from sim.wheel import CammeghWheel, Pace, Spin
 
 TIMEOUT = 300.0
@@ -33,6 +34,8 @@ TIMEOUT = 300.0
 
 TO_NOTICE = 2.5
 """Seconds in which any wheel says twice that a spin is over."""
+
+_Kind = TypeVar("_Kind")
 
 
 class _Given(Command, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -248,6 +251,28 @@ class Bench:
         else:
             self.rig.jam(self._pins[part].pin, None)
 
+    def reuse_counter(self) -> None:
+        """Have a Cammegh wheel give its next spin the counter of its last result."""
+        self._simulated(self.rig.wheel, Cammegh, "counter", "comes round").sender.reuse_counter()
+
+    def slip_magnet(self, degrees: float) -> None:
+        """From the next spin on, have the magnet so far clockwise of its place. 0 puts it back."""
+        if not -360 <= degrees <= 360:
+            raise BadInput(f"{degrees} is no angle. Give degrees, from -360 to 360.")
+        event = f"is {degrees:g} degrees out"
+        self._simulated(self.rig.wheel, Optical, "magnet", event).rotor.slip = degrees
+
+    def frame_scans(self, framing: Framing) -> None:
+        """Change what the scanner puts round each code."""
+        check(framing, get_args(Framing), "framing")
+        event = f"frames its codes: {framing}"
+        self._simulated(self.rig.reader, Scanner, "scanner", event).framing = framing
+
+    def repeat_scans(self, seconds: float) -> None:
+        """Have the scanner send each code again after so long. 0 stops that."""
+        event = f"repeats after {_checked(seconds):g} s"
+        self._simulated(self.rig.reader, Scanner, "scanner", event).resend_after(seconds)
+
     def slow_disk(self, seconds: float) -> None:
         self._timeline.note(f"the disk takes {seconds:g} s to save")
         self._host.disk_seconds = _checked(seconds)
@@ -284,6 +309,12 @@ class Bench:
         check(device, self.rig.lines, "serial device")
         self._timeline.note(f"the {device} {event}")
         return self.rig.lines[device]
+
+    def _simulated(self, device: object, kind: type[_Kind], part: str, event: str) -> _Kind:
+        if not isinstance(device, kind):
+            raise BadInput(f"this table has no {part}. Choose a table whose driver has one.")
+        self._timeline.note(f"the {part} {event}")
+        return device
 
     def _switch(self, part: str, event: str) -> CammeghWheel | None:
         check(part, parts.powered(self.config), "power switch for")

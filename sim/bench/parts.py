@@ -41,5 +41,12 @@ def powered(config: Config) -> tuple[str, ...]:
     return ("table", "wheel") if switched else ("table",)
 
 
+def internals(config: Config) -> tuple[str, ...]:
+    """What its devices have inside, which the bench can upset."""
+    parts = {"cammegh": "counter", "optical": "magnet", "barcode": "scanner"}
+    drivers = (it.driver for it in (config.wheel, config.shoe) if it)
+    return tuple(parts[driver] for driver in drivers if driver in parts)
+
+
 def devices(config: Config) -> list[str]:
     return [name for name in get_args(Device) if getattr(config, name)]

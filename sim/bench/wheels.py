@@ -12,11 +12,11 @@ from sim.wheel import CammeghWheel, Pace, Spin
 if TYPE_CHECKING:
     from sim.bench.rig import Rig
 
-DETOURS = ("hopping-ball", "retried-launch")
+DETOURS = ("hopping-ball", "late-hop", "retried-launch")
 """Mishaps after which the ball still ends in its pocket, in plain view."""
 
 RETRY_SECONDS = 240.0
-HOP_SECONDS = 0.9
+HOP_SECONDS = {"hopping-ball": 0.9, "late-hop": 2.8}
 
 
 class BenchWheel(ABC):
@@ -50,8 +50,8 @@ class Cammegh(BenchWheel):
         if mishap == "retried-launch":
             self.sender.retry_launch(rig.now, RETRY_SECONDS)
             rig.run(rig.now + RETRY_SECONDS)
-        if mishap == "hopping-ball":
-            pace = pace._replace(slow=pace.slow + HOP_SECONDS)
+        if mishap in HOP_SECONDS:
+            pace = pace._replace(slow=pace.slow + HOP_SECONDS[mishap])
         failure = cast(wheel.Mishap | None, None if mishap in DETOURS else mishap)
         return self.sender.spin(rig.now, pocket, pace, failure)
 
@@ -59,7 +59,7 @@ class Cammegh(BenchWheel):
 class Optical(BenchWheel):
     """It goes by its physics, at any pace."""
 
-    mishaps = (*get_args(rotor.Mishap), "hopping-ball")
+    mishaps = (*get_args(rotor.Mishap), *HOP_SECONDS)
 
     def __init__(self, settings: Any, pockets: int, rng: Random, *, bare_line: bool) -> None:
         self.rotor = rotor.PlainWheel(settings, pockets, rng)
@@ -73,7 +73,7 @@ class Optical(BenchWheel):
         }
 
     def throw(self, rig: "Rig", pocket: str, mishap: str | None, pace: Pace) -> Spin:
-        hop = HOP_SECONDS if mishap == "hopping-ball" else None
+        hop = HOP_SECONDS.get(mishap or "")
         how = rotor.Throw(hop=hop, mishap=cast(rotor.Mishap | None, None if hop else mishap))
         spin = self.rotor.spin(rig.now, pocket, how)
         rig.play(spin.edges)

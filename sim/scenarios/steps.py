@@ -16,7 +16,7 @@ from sim.bench.bench import Bench
 from sim.bench.expectations import Expectation, Names, Unmet, names
 from sim.bench.parts import Device
 from sim.bench.tables import converted
-from sim.shoe import Misread
+from sim.shoe import Framing, Misread
 
 Seconds = Annotated[float, Meta(ge=0, le=86_400)]
 
@@ -42,6 +42,10 @@ class ScenarioStep(
     send: Device | None = None
     dead: str | None = None
     stuck: str | None = None
+    reuse_counter: Literal["wheel"] | None = None
+    slip_magnet: Annotated[float, Meta(ge=-360, le=360)] | None = None
+    frame_scans: Framing | None = None
+    repeat_scans: Seconds | None = None
     slow: Literal["disk"] | None = None
     fill: Literal["disk"] | None = None
     mend: str | None = None
@@ -85,6 +89,8 @@ class Verb(NamedTuple):
     known: Callable[[Config], Collection[str]] | None = None
     what: str = ""
     """The table's parts that the value may name, and what to call one."""
+    part: str | None = None
+    """What the table's devices must have inside, whatever the value."""
 
 
 def _throw(how: Callable[..., object]) -> Verb:
@@ -123,6 +129,10 @@ VERBS = {
     "send": _on_line(lambda b, it, text: b.send(it, text.encode("latin-1")), needs=("text",)),
     "dead": _on_pin("dead"),
     "stuck": _on_pin("stuck"),
+    "reuse-counter": Verb(lambda b, _: b.reuse_counter(), part="counter"),
+    "slip-magnet": Verb(Bench.slip_magnet, part="magnet"),
+    "frame-scans": Verb(Bench.frame_scans, part="scanner"),
+    "repeat-scans": Verb(Bench.repeat_scans, part="scanner"),
     "slow": Verb(lambda b, _, seconds: b.slow_disk(seconds), needs=("seconds",)),
     "fill": Verb(lambda b, _: b.fill_disk()),
     "mend": Verb(Bench.mend, known=parts.mendable, what="part"),
@@ -180,6 +190,8 @@ def check_step(step: ScenarioStep, config: Config) -> None:
                 raise BadInput('"deal" names no card. Give some, such as "QH 7C", or "any".')
         elif name in VERBS and (known := VERBS[name].known):
             parts.check(value, known(config), VERBS[name].what)
+        elif name in VERBS and (part := VERBS[name].part):
+            parts.check(part, parts.internals(config), "part")
 
 
 def take_step(step: ScenarioStep, bench: Bench) -> None:
