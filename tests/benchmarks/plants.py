@@ -36,7 +36,7 @@ VIEW, TABLE = "firmware_host/coup/view.py", "firmware_host/coup/table.py"
 ROULETTE, CARDS = "firmware_host/coup/roulette.py", "firmware_host/coup/cards.py"
 COMMON = "firmware_host/coup/common.py"
 CONTROLLER, GAMES = "firmware_host/controller/", "firmware_host/games/"
-CAMMEGH, BARCODE = "hardware/wheel/cammegh/", "hardware/shoe/barcode.py"
+CAMMEGH, SCANS = "hardware/wheel/cammegh/", "hardware/shoe/scans.py"
 
 # fmt: off
 PLANTS = [Plant(*row) for row in (
@@ -153,15 +153,15 @@ PLANTS = [Plant(*row) for row in (
      "<= BACKLOG:", "< 0:"),
     ("a result given unheard not doubted", WHEEL, CAMMEGH + "spin.py",
      'Number(pocket, "the wheel gave its result while nobody was listening")', "Number(pocket)"),
-    ("a garbled scan is the ace of spades", TAGS, BARCODE,
+    ("a garbled scan is the ace of spades", TAGS, SCANS,
      "[Drawn(card)]", '[Drawn(card or "AS")]'),
-    ("a garbled scan is the ace of spades, confirmed", SCANNER, BARCODE,
+    ("a garbled scan is the ace of spades, confirmed", SCANNER, SCANS,
      "[Drawn(card)]", '[Drawn(card or "AS")]'),
-    ("a garbled scan is dropped", TAGS, BARCODE,
+    ("a garbled scan is dropped", TAGS, SCANS,
      "[Drawn(card)]", "[Drawn(card)] * bool(card)"),
-    ("a garbled scan is dropped, confirmed", SCANNER, BARCODE,
+    ("a garbled scan is dropped, confirmed", SCANNER, SCANS,
      "[Drawn(card)]", "[Drawn(card)] * bool(card)"),
-    ("a scan's repeats are more cards", TAGS, BARCODE,
+    ("a scan's repeats are more cards", TAGS, SCANS,
      "return not same", "return True"),
     ("a torn Bee-Tek frame is dropped", RELAYS, "hardware/shoe/beetek.py",
      'return self._unread("head", now)', "return []"),
