@@ -64,6 +64,8 @@ class Row(Struct, frozen=True, gc=False):
         """A label further along may belong to some sum beside the list."""
         for cell in self.cells:
             if cell.meaning in ("total", "count") and cell.kind == "word":
+                if cell.meaning == "count" and len(self.numbers) > 12:
+                    return False  # "Spins, 17, 4, 0 ..."
                 return bool(self.numbers) or any(map(str.isdecimal, cell.text))
             if cell.kind == "number":
                 return len(self.numbers) == 1 and self.cells[-1].meaning == "total"
@@ -82,7 +84,9 @@ def row_of(line: int, cells: Sequence[Cell]) -> Row:
 
 
 def parse_row(line: int, texts: list[str]) -> Row:
-    cells = [parse_cell(text) for text in texts]
+    cells = list(map(parse_cell, texts))
+    if len(cells) == 1 and cells[0].kind == "number":
+        return Row(line, cells, cells)
     if cells[0].kind != "number" and not any(texts[1:]):
         cells = _spaced(texts[0]) or cells
     return row_of(line, cells)
@@ -152,11 +156,11 @@ def counts_coups(numbers: Sequence[int]) -> bool:
     return 3 * by_one > 2 * len(steps) or even or (len(steps) >= 7 and min(steps) > 0)
 
 
-def look_like_counts(numbers: Sequence[int]) -> bool:
+def look_like_counts(numbers: Sequence[int], log_odds: float = 3) -> bool:
     """Counts keep close to their mean, as Poisson's law has it. Spins spread from 0 to 36."""
     middle = max(median(numbers), 0.5)
     if middle > 36:
         return True
     chances = (exp(it * log(middle) - middle - lgamma(it + 1)) if it >= 0 else 0 for it in numbers)
     # A twentieth of the weight allows for the pockets of a biased wheel.
-    return sum(log(0.95 * 37 * chance + 0.05) for chance in chances) > 3
+    return sum(log(0.95 * 37 * chance + 0.05) for chance in chances) > log_odds

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from firmware_host.diagnostics.bias.lists.cells import COLOURS, Cell, Row, Unclear, parse_cell
+from firmware_host.diagnostics.bias.lists.foot import Foot, Spins
 from firmware_host.diagnostics.bias.lists.layout import Layout, colour_of_column
 from firmware_host.diagnostics.bias.lists.table import Table
 from firmware_host.diagnostics.bias.lists.tallies import Pairs
@@ -73,17 +74,20 @@ class ListCount(Count):
             any(cell.meaning in COLOURS for cell in row.cells) for row in table.filled
         ) > len(table.filled)
         kinds = Counter(row.cells[0].kind for row in table.filled)
+        self._timed = kinds["time"] > max(kinds["number"], 3) and not layout.runs_on
         self._unlabelled = 2 * (kinds["number"] + kinds["time"]) > kinds.total()
 
     def read(self, rows: Iterable[Row]) -> None:
         room = 1 if self._layout.one_a_line else [*self._colours.values()].count("red")
         crowded = before = 0
+        foot = Foot(self.table)
         for row in rows:
-            if len(row.numbers) < len(row.cells) or len(row.cells) > 2:
+            if len(row.cells) > 1 or not row.numbers:  # or it is a lone number
                 if self.passes_over(row):
                     continue
                 self._check_label(row)
-            found = self._read_row(row)
+            if found := len(spins := self._read_row(row)):
+                foot.add(row, spins)
             if self._layout.one_a_line and (found > 4 or (found > 1 and before)):
                 raise Unclear(
                     "from here the lines have several numbers, which may be counts. "
@@ -98,9 +102,15 @@ class ListCount(Count):
                 f"Put it right, or {_LEAVE_OUT}.",
                 before,
             )
+        if not self._layout.chosen and (line := foot.doubtful_line()):
+            raise Unclear(
+                "from here the numbers look like sums or counts. "
+                f"If they are spins, name their column with --column; if not, {_LEAVE_OUT}.",
+                line,
+            )
 
-    def _read_row(self, row: Row) -> int:
-        found = marks = 0
+    def _read_row(self, row: Row) -> Spins:
+        found, marks = [], 0
         for at, cell in enumerate(row.cells):
             if cell.kind == "empty":
                 continue
@@ -117,7 +127,7 @@ class ListCount(Count):
                 if cell.is_pocket and cell.text[0].isalpha() and not self._coloured:
                     self._refuse_label(row, cell)
                 self.add(row, cell, self._colour_given(row, at, cell))
-                found += 1
+                found.append((at, cell))
         if marks:
             self.passed["mark"] += marks
         elif not found:
@@ -133,6 +143,8 @@ class ListCount(Count):
     def _check_label(self, row: Row) -> None:
         """Sums such as "Rouge, 18" may stand below a list, in its own columns."""
         label = row.cells[0]
+        if label.is_pocket and self._timed and not self._layout.chosen:
+            self._refuse_label(row, label)
         if label.kind == "word" and row.numbers and 0 not in self._columns:
             summed = label.meaning == "chance" or (label.meaning in COLOURS and not self._coloured)
             if summed or (self._unlabelled and label.meaning != "day"):

@@ -10,6 +10,7 @@ from firmware_host.diagnostics.bias.lists.cells import (
     Unclear,
     counts_coups,
     is_consecutive,
+    look_like_counts,
 )
 from firmware_host.diagnostics.bias.lists.table import Table, is_whole_wheel
 
@@ -68,7 +69,8 @@ def _names_a_wheel(table: Table, place: int) -> bool:
 def _bare_layout(table: Table) -> Layout | None:
     """Numbers alone, one to a line or running on."""
     rows, first = table.filled, min(table.columns)
-    if rows[0].line == rows[-1].line and not table.header.cells[1:]:
+    folded = rows[0].line == rows[-1].line and len(rows[0].numbers) > _LONG_LINE
+    if (len(rows) == 1 or folded) and not table.header.cells[1:]:
         _refuse_counter(table, first, [cell.value for cell in rows[0].numbers])
         every = range(first if rows[0].cells[0].meaning else 0, table.width)
         return Layout([at for at in every if rows[0].at(at).kind != "time"], runs_on=True)
@@ -195,15 +197,19 @@ def _check_one_wheel(table: Table, columns: list[int]) -> None:
             )
 
 
+def _will_do(table: Table, place: int) -> bool:
+    """For want of a better: one number again and again, or spins under "Spins" or "Wheel"."""
+    numbers = table.values(place)
+    if table.heading(place) not in _NO_SPINS:
+        return len(set(numbers)) == 1
+    spread = len(set(numbers)) > 9 and not (look_like_counts(numbers) or counts_coups(numbers))
+    return spread and table.heading(place) in ("count", "wheel")
+
+
 def _only_column(table: Table, likely: list[int]) -> int:
     # If the column headed "Number" has been ruled out, what is left over is no safe choice.
     headed = [at for at in table.headed("winner", "number") if not _is_counter(table, at)]
-    constant = [
-        at
-        for at in table.columns
-        if len(set(table.values(at))) == 1 and table.heading(at) not in _NO_SPINS
-    ]
-    places = sorted({*likely, *headed}) or constant
+    places = sorted({*likely, *headed}) or [at for at in table.columns if _will_do(table, at)]
     if places[1:]:
         raise Unclear(
             f"the numbers could be in column {table.labels(places)}. Choose one with --column, "

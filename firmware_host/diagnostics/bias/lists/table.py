@@ -12,6 +12,7 @@ from firmware_host.diagnostics.bias.lists.cells import (
     Row,
     Unclear,
     is_consecutive,
+    look_like_counts,
     parse_cell,
     row_of,
     undated,
@@ -119,7 +120,7 @@ def _length_of_head(rows: Sequence[Row]) -> int:
 def _shape(row: Row, below: Row | None) -> tuple[int, ...]:
     """Where a row has its numbers. Those of "N, 0, R" and "1, 2, 3" are headings."""
     numbers = values_of(row.numbers)
-    if numbers[:3] == [1, 2, 3] and is_consecutive(numbers) and below:
+    if (numbers[:3] == [1, 2, 3] or len(numbers) > 3) and is_consecutive(numbers) and below:
         if not is_consecutive(values_of(below.numbers)):
             return ()
     elif not any(numbers) and {"red", "black"} <= {cell.meaning for cell in row.cells}:
@@ -164,14 +165,22 @@ def turned(rows: Sequence[Row]) -> list[Row] | None:
     """A table whose pockets or coups run across the page, made to run down it."""
     top = next((at for at, row in enumerate(rows) if len(row.numbers) > 5), len(rows))
     lines = [row for row in rows[top:] if row.numbers]
-    if not 2 <= len(lines) <= 40:
+    if not 2 <= len(lines) <= 40 or _has_spins(rows[:top]):
         return None
-    keys = [_runs_across(row) for row in lines]
+    counted = any(look_like_counts(values_of(row.numbers)) for row in lines)
+    keys = [
+        _runs_across(row) or (counted and len(row.numbers) >= 12 and all_differ(row.numbers))
+        for row in lines
+    ]
     if len(lines) % 2 == 0 and keys[0] != keys[1] and all(keys[keys.index(True) :: 2]):
         bands = [lines[at : at + 2] for at in range(0, len(lines), 2)]
-    elif sum(keys) == 1 and (
-        any(row.cells[0].meaning in ("winner", "number") for row in lines)
-        or len({*values_of(lines[keys.index(True)].numbers)} & {0, 36}) == 2
+    elif (
+        sum(keys) == 1
+        and (keys[0] or lines[0].cells[0].kind == "word")
+        and (
+            any(row.cells[0].meaning in ("winner", "number") for row in lines)
+            or len({*values_of(lines[keys.index(True)].numbers)} & {0, 36}) == 2
+        )
     ):
         bands = [lines]
     else:
@@ -181,6 +190,11 @@ def turned(rows: Sequence[Row]) -> list[Row] | None:
         for band in bands
         for cells in zip_longest(*(row.cells for row in band), fillvalue=EMPTY)
     ]
+
+
+def _has_spins(titles: Sequence[Row]) -> bool:
+    numbered = [row for row in titles if any(cell.is_pocket for cell in row.numbers)]
+    return len(numbered) > 3 or any(_begins_list(row, (0,)) for row in numbered)
 
 
 def _runs_across(row: Row) -> bool:

@@ -19,7 +19,7 @@ _PATTERNS: dict[Meaning, str] = {
     r"|(dealer|croupier) change|(change of|changement de|new) (dealer|croupier|main)",
     "red": r"r|red|rouge|rot|rosso|rojo",
     "black": r"[nsb]|black|noir|schwarz|nero|negro",
-    "green": r"[zgv]|(double |doppel ?)?(zero|null)|green|vert|grun|verde|cero",
+    "green": r"[zgv]|(double |doppel ?)?(zeros?|null)|green|vert|grun|verde|cero",
     "winner": rf"(winning|win|gewinn|gefallene|drawn) ?{_NUMBER}"
     rf"|{_NUMBER} (gagnants?|sortis?|vincente|ganador|drawn)|pocket|permanenz|permanence",
     "number": rf"{_NUMBER}|results?|resultats?|ergebnis|outcome",
