@@ -218,8 +218,13 @@ def test_a_doubt_names_the_option_that_settles_it(read, name):
             "--tally",
         ),
         (
-            [*each(spins_of(0), "{coup},{n}"), "", *counts(spins_of(0), "{count},{n}")],
-            "line 42: .*counts",
+            [
+                "Coup,Number",
+                *each(spins_of(0), "{coup},{n}"),
+                "",
+                *counts(spins_of(0), "{count},{n}"),
+            ],
+            "line 43: .*counts",
         ),
         (["1O", "4", "5"], "line 1: '1O'"),
         (["zero", "4", "5"], "line 1: 'zero'"),
