@@ -1,9 +1,8 @@
 """All that a driver asks of the Pi. The bench stands in for it, frame by frame."""
 
 from collections.abc import Callable
-from typing import NoReturn, Protocol
+from typing import Protocol
 
-from hardware.errors import DeviceError
 from hardware.settings import InputPin
 
 Transfer = Callable[[bytes], bytes]
@@ -31,19 +30,8 @@ class Board(Protocol):
     def watch(self, sensor: InputPin, on_edge: OnEdge) -> int:
         """Claim an input, and return its present level."""
 
+    def udp(self, host: str, port: int) -> Callable[[bytes], object]:
+        """A way to send datagrams that never waits. A simulated table's go nowhere."""
+
     def close(self) -> None:
         """Release every pin."""
-
-
-class NoBoard:
-    """For a table that claims no pin, and so may run on any computer."""
-
-    label = ""
-
-    def _refuse(self, *_: object, **__: object) -> NoReturn:
-        raise DeviceError("The driver uses a pin or SPI that it does not claim. Tell its author.")
-
-    spi = output = watch = _refuse
-
-    def close(self) -> None:
-        pass

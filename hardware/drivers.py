@@ -25,6 +25,8 @@ BUILT_IN: dict[Role, dict[str, str]] = {
         "shift-register": "hardware.lamps.shift_register:ShiftRegisterSettings",
         "direct": "hardware.lamps.direct:DirectSettings",
         "apa102": "hardware.lamps.apa102:Apa102Settings",
+        "ws2812": "hardware.lamps.ws2812:Ws2812Settings",
+        "sacn": "hardware.lamps.sacn:SacnSettings",
     },
 }
 

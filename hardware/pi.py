@@ -9,8 +9,8 @@ import struct
 import sys
 import tempfile
 import warnings
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from fcntl import ioctl
 from importlib import import_module
 from pathlib import Path
@@ -18,9 +18,13 @@ from typing import Any
 
 from hardware.board import OnEdge, Switch, Transfer
 from hardware.errors import DeviceError
+from hardware.faults import Finding
 from hardware.settings import InputPin
+from hardware.udp import UdpSender
 
 SPI_DEVICE = Path("/dev/spidev0.0")
+SPI_BUFFER_SIZE = Path("/sys/module/spidev/parameters/bufsiz")
+SPI_BUFFER_DEFAULT = 4096
 HEADER_LABELS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
 
 # struct gpiochip_info and GPIO_GET_CHIPINFO_IOCTL, from linux/gpio.h
@@ -76,7 +80,12 @@ class PiBoard:
             self._claimed.callback(bus.close)
             bus.rate = rate
 
+        room = _spi_buffer()
+
         def transfer(frame: bytes) -> bytes:
+            if len(frame) > room:
+                short = check_spi_buffer(len(frame))
+                raise DeviceError(f"{short.detail} {short.fix}")
             with _explained("SPI"):
                 return bytes(bus.transfer(frame))
 
@@ -118,9 +127,25 @@ class PiBoard:
             self._claimed.callback(setattr, device.pin, "when_changed", None)
             return int(device.pin.state)
 
+    def udp(self, host: str, port: int) -> Callable[[bytes], None]:
+        return self._claimed.enter_context(closing(UdpSender(host, port))).send
+
     def close(self) -> None:
         with _explained("the GPIO chip"):
             self._claimed.close()
+
+
+def check_spi_buffer(frame_size: int) -> Finding:
+    room = _spi_buffer()
+    sizes = f"A frame is {frame_size} bytes, and the SPI buffer holds {room}."
+    if frame_size <= room:
+        return Finding("spi", "pass", sizes)
+    fix = "Add spidev.bufsiz=65536 to the line in /boot/firmware/cmdline.txt, and reboot."
+    return Finding("spi", "fail", sizes, fix)
+
+
+def _spi_buffer() -> int:
+    return int(SPI_BUFFER_SIZE.read_text()) if SPI_BUFFER_SIZE.exists() else SPI_BUFFER_DEFAULT
 
 
 @contextmanager

@@ -1,6 +1,8 @@
 """Stands in for the Pi's header, and works out from its frames and pins which lamps are lit."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
+from itertools import compress
+from math import ceil
 from typing import Any
 
 from hardware.board import OnEdge, Switch, Transfer
@@ -16,6 +18,8 @@ class Circuit:
         self.settings = settings
         self.stride = len(settings.outputs or ())
         """The outputs of one board."""
+        self.rate = 0
+        """The SPI clock."""
 
     def transfer(self, frame: bytes) -> bytes:
         return bytes(len(frame))
@@ -51,29 +55,84 @@ class Chain(Circuit):
         return [8 * chip + q for chip, byte in chips if byte for q in range(8) if byte >> q & 1]
 
 
-class Apa102Strip(Circuit):
-    _on: Collection[int] = ()
+class Strip(Circuit):
+    """Keeps what each pixel was last sent."""
 
+    def __init__(self, settings: Any) -> None:
+        super().__init__(settings)
+        self.output_at = [
+            output
+            for output, name in enumerate(settings.outputs * settings.boards)
+            for _ in range(settings.lamp_pixels.get(name, settings.pixels))
+        ]
+        self.pixels = [False] * len(self.output_at)
+
+    def latch(self, first: int, data: bytes, size: int) -> None:
+        """Take `size` bytes for each pixel from `first` on, as far as the strip goes."""
+        count = max(min(len(data) // size, len(self.pixels) - first), 0)
+        dark = bytes(size)
+        self.pixels[first : first + count] = [
+            data[at : at + size] != dark for at in range(0, count * size, size)
+        ]
+
+    def lit(self, levels: Mapping[int, int]) -> Collection[int]:
+        return set(compress(self.output_at, self.pixels))
+
+
+class Apa102Strip(Strip):
     def transfer(self, frame: bytes) -> bytes:
         """After four zeros, each pixel takes four bytes: 111 and a brightness, then its colour."""
         if frame[:4] == bytes(4):
-            settings, on, at = self.settings, set(), 4
-            for output, name in enumerate(settings.outputs * settings.boards):
-                for _ in range(settings.lamp_pixels.get(name, settings.pixels)):
-                    if frame[at + 1 : at + 4].strip(b"\0") and frame[at] > 0b11100000:
-                        on.add(output)
-                    at += 4
-            self._on = on
+            pixels = (frame[at : at + 4] for at in range(4, len(frame) - 3, 4))
+            self.latch(0, b"".join(it[1:] if it[0] > 0b11100000 else bytes(3) for it in pixels), 3)
         return bytes(len(frame))
 
-    def lit(self, levels: Mapping[int, int]) -> Collection[int]:
-        return self._on
+
+# In nanoseconds, from the datasheets: how long the line is high for a 0, and for a 1.
+_HIGH_TIMES = {"ws2812b": ((220, 380), (580, 1000)), "sk6812": ((150, 450), (450, 750))}
+_LATCH_NS = 280_000
+
+
+class Ws2812Strip(Strip):
+    """Reads MOSI as the pixels do: by the length of each pulse."""
+
+    def transfer(self, frame: bytes) -> bytes:
+        self.latch(0, self.decode(frame), len(self.settings.order))
+        return bytes(len(frame))
+
+    def decode(self, frame: bytes) -> bytes:
+        """The bytes that the pixels take. None, unless a latch comes before and after them."""
+        tick = 1e9 / self.rate
+        line = f"{int.from_bytes(frame):0{8 * len(frame)}b}"
+        data, latch = line.strip("0"), "0" * ceil(_LATCH_NS / tick)
+        if not (line.startswith(latch) and line.endswith(latch)) or latch in data:
+            return b""
+        bit_of = {
+            "1" * ticks: str(bit)
+            for bit, (shortest, longest) in enumerate(_HIGH_TIMES[self.settings.chip])
+            for ticks in range(ceil(shortest / tick), int(longest / tick) + 1)
+        }
+        bits = "".join(map(bit_of.__getitem__, data.replace("0", " ").split()))
+        return int(bits, 2).to_bytes(len(bits) // 8)
+
+
+class SacnReceiver(Strip):
+    def transfer(self, frame: bytes) -> bytes:
+        """The universe is at byte 113 of a packet, and its slots follow the start code at 125."""
+        terminated = frame[112] & 0x40
+        if frame[4:13] == b"ASC-E1.17" and frame[125] == 0 and not terminated:
+            size = len(self.settings.order)
+            universe = int.from_bytes(frame[113:115]) - self.settings.universe
+            self.latch(universe * (512 // size), frame[126:], size)
+        return b""
 
 
 CIRCUITS: dict[str, type[Circuit]] = {
     "shift-register": Chain,
     "direct": Transistors,
     "apa102": Apa102Strip,
+    "ws2812": Ws2812Strip,
+    "sacn": SacnReceiver,
 }
 
 
@@ -111,13 +170,18 @@ class LampBoard:
         self._update()
 
     def spi(self, rate: int) -> Transfer:
-        def transfer(frame: bytes) -> bytes:
-            assert self._circuit
-            echo = self._circuit.transfer(frame)
-            self._update()
-            return echo
+        assert self._circuit
+        self._circuit.rate = rate
+        return self._transfer
 
-        return transfer
+    def udp(self, host: str, port: int) -> Transfer:
+        return self._transfer
+
+    def _transfer(self, frame: bytes) -> bytes:
+        assert self._circuit
+        echo = self._circuit.transfer(frame)
+        self._update()
+        return echo
 
     def output(self, pin: int, *, active_high: bool = True) -> Switch:
         def switch(on: bool) -> None:

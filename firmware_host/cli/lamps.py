@@ -11,6 +11,7 @@ from time import monotonic
 
 import click
 
+from firmware_host.cli.lamp_map import KEYBOARD, map_lamps, unnamed
 from firmware_host.cli.options import config_path
 from firmware_host.config import Config, load_config
 from firmware_host.diagnostics import lighting
@@ -18,30 +19,37 @@ from firmware_host.diagnostics.access import access_table, require_closed
 from firmware_host.errors import BadInput, Problem
 from hardware.lamps.driver import LampDriver
 
-KEYBOARD = 0
-REFRESH_SECONDS = 0.25
 HOLD_SECONDS, WALK_SECONDS = 3.0, 0.5
 
-Step = tuple[str, list[int]]
+Pattern = tuple[str, list[int]]
 """What to say, and the outputs to light."""
 
 
 @click.command()
-@click.argument("words", metavar="on|off|walk|NAME...|result VALUE", nargs=-1, required=True)
+@click.argument("words", metavar="on|off|walk|map|NAME...|result VALUE", nargs=-1, required=True)
 @click.option(
     "--seconds",
     type=click.FloatRange(0, 3600),
     metavar="N",
     help="How long each step lasts. Without it, a terminal waits for Enter.",
 )
+@click.option(
+    "--count",
+    type=click.IntRange(1, 1024),
+    metavar="N",
+    help="How many outputs to map, if not as many as [lamps] has. Stop the table first.",
+)
 @config_path
-def lamps(words: tuple[str, ...], seconds: float | None, config_path: Path) -> None:
+def lamps(
+    words: tuple[str, ...], seconds: float | None, count: int | None, config_path: Path
+) -> None:
     """Test the lamps of a table that is closed or stopped.
 
     \b
     tapis lamps on            every lamp
     tapis lamps off           none
     tapis lamps walk          one output after another
+    tapis lamps map           asks which lamp each output is, and prints the settings
     tapis lamps rouge 17      these lamps
     tapis lamps result 17     the pattern for a number, or for a coup's cards
 
@@ -60,14 +68,21 @@ def lamps(words: tuple[str, ...], seconds: float | None, config_path: Path) -> N
                 raise Problem("This table has no [lamps], so there is nothing to test.")
             click.echo("This table has no [lamps].")
             return
-        steps = [] if off else list(_steps(config, config.lamps, words))
+        mapping = words == ("map",)
+        driver = unnamed(config.lamps, count) if mapping else config.lamps
+        steps = [] if off or mapping else list(_steps(config, driver, words))
+        if count and (running or not mapping):
+            raise BadInput('--count is for "tapis lamps map", on a table that is stopped.')
         if running:
             require_closed(running.status.phase, "A lamp test")
         if seconds is None and not os.isatty(KEYBOARD):
             seconds = WALK_SECONDS if words == ("walk",) else HOLD_SECONDS
-        own = lighting.own_lamps(config.lamps)
+        own = lighting.own_lamps(driver)
         with lighting.daemons_lamps(config.state_dir) if running else own as light:
             light(())
+            if mapping:
+                map_lamps(config, driver, light)
+                return
             with suppress(KeyboardInterrupt):
                 _run(steps, light, seconds)
     click.echo("The lamps are the table's again." if running else "The lamps are out.")
@@ -82,7 +97,7 @@ def _load(path: Path, *, leniently: bool) -> Config:
         raise
 
 
-def _steps(config: Config, board: LampDriver, words: Sequence[str]) -> Iterator[Step]:
+def _steps(config: Config, board: LampDriver, words: Sequence[str]) -> Iterator[Pattern]:
     def named(outputs: list[int]) -> str:
         wiring = board.wiring()
         return "\n".join(f"output {it:<4}{board.where(it):<16}{wiring[it]}" for it in outputs)
@@ -105,7 +120,7 @@ def _steps(config: Config, board: LampDriver, words: Sequence[str]) -> Iterator[
             yield named(outputs), outputs
 
 
-def _run(steps: list[Step], light: lighting.Lighter, seconds: float | None) -> None:
+def _run(steps: list[Pattern], light: lighting.Lighter, seconds: float | None) -> None:
     """With no `seconds`, each step lasts until Enter."""
     if steps and seconds is None:
         click.echo("Enter goes on, and Ctrl-C ends the test.", err=True)
@@ -115,7 +130,7 @@ def _run(steps: list[Step], light: lighting.Lighter, seconds: float | None) -> N
         click.echo(text)
         until = inf if seconds is None else monotonic() + seconds
         while (left := until - monotonic()) > 0:
-            if select(keys, [], [], min(left, REFRESH_SECONDS))[0]:
+            if select(keys, [], [], min(left, lighting.REFRESH_SECONDS))[0]:
                 os.read(KEYBOARD, 1024)
                 break
             light(outputs)

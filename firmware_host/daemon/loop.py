@@ -5,7 +5,6 @@ import os
 import signal
 import time
 from bisect import bisect_left
-from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 from selectors import DefaultSelector
@@ -37,8 +36,9 @@ from firmware_host.daemon.recorder import Recorder
 from firmware_host.daemon.requests import RequestHandler
 from firmware_host.daemon.sources import Sources
 from firmware_host.journal.entries import timestamp
-from hardware.board import Board, NoBoard
+from hardware.board import Board
 from hardware.errors import DeviceError
+from hardware.no_board import NoBoard
 from hardware.pi import PiBoard
 
 UPKEEP_SECONDS = 0.5
@@ -47,15 +47,13 @@ CLOCK_STEP = 0.1
 log = logging.getLogger(__name__)
 
 
-def run(
-    config: Config, make_board: Callable[[], Board] = PiBoard, config_path: Path | None = None
-) -> None:
+def run(config: Config, board: Board | None = None, config_path: Path | None = None) -> None:
     """Drive the table until SIGTERM or SIGINT. `config_path` is the file to put in backups."""
     with own_folder(config.state_dir), ExitStack() as cleanup:
         stop: list[int] = []
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda received, _: stop.append(received))
-        board = make_board() if config.claims() else NoBoard()
+        board = board or (PiBoard() if config.claims() else NoBoard())
         cleanup.callback(board.close)
         daemon = Daemon(config, config_path, board, cleanup)
         signal.set_wakeup_fd(daemon.calls.wakeup_fd, warn_on_full_buffer=False)

@@ -18,10 +18,13 @@ from firmware_host.games.lamps import prison_lamp
 from firmware_host.games.notation import parse_pocket
 from firmware_host.games.outcome import Outcome
 from firmware_host.toml_file import read_toml
-from hardware.board import Board, NoBoard
+from hardware.board import Board
 from hardware.errors import DeviceError, explain_failure
 from hardware.lamps.driver import LampDriver, Lamps
+from hardware.no_board import NoBoard
 from hardware.pi import PiBoard
+
+REFRESH_SECONDS = 0.25
 
 Lighter = Callable[[Collection[int]], None]
 """Lights exactly these outputs. Call it twice a second or more, since it beats the heartbeat."""
@@ -35,8 +38,8 @@ def check_names(lamps: LampDriver, names: Sequence[str]) -> None:
     wired = [name for name in lamps.wiring() if name]
     for name in names:
         if name not in wired:
-            hint = nearest(name, [*wired, "on", "off", "walk", "result"])
-            hint = hint or "Give on, off, walk, result, or a name from docs/lamps.md."
+            hint = nearest(name, [*wired, "on", "off", "walk", "map", "result"])
+            hint = hint or "Give on, off, walk, map, result, or a name from docs/lamps.md."
             raise BadInput(f"No lamp of this table is called {name!r}. {hint}")
 
 

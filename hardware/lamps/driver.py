@@ -2,9 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from hardware.board import Board, Switch
 from hardware.driver import Driver
@@ -45,6 +46,10 @@ class LampDriver(Driver, frozen=True, kw_only=True):
     def where(self, output: int) -> str:
         """Where to put the probe."""
         return ""
+
+    def rewired(self, outputs: tuple[str, ...]) -> Self:
+        """The same hardware, as one board with these outputs."""
+        return replace(self, outputs=outputs, boards=1)
 
     def open(self, board: Board) -> "Lamps":
         """Claim the hardware, with every lamp dark."""

@@ -47,7 +47,7 @@ def _run_daemon(config_path: Path) -> None:
     config = load_config(config_path)
     board = _Header(config.lamps)
     _stop_when_input_ends(lambda line: board.drive(*msgspec.json.decode(line)))
-    loop.run(config, lambda: board)
+    loop.run(config, board)
 
 
 def main(command: str, *arguments: str) -> None:

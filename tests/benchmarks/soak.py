@@ -17,6 +17,7 @@ from sim.shoe import PACK
 from sim.soak.sitting import soak
 
 STRIP = {"driver": "apa102", "boards": 2, "pixels": 2}
+NETWORK = {"driver": "sacn", "host": "127.0.0.1", "boards": 2, "pixels": 3}
 CHAIN = {"driver": "shift-register", "loopback": True}
 RELAYS = {
     "driver": "direct",
@@ -28,7 +29,7 @@ TAGS = {f"E200{number:04X}": card for number, card in enumerate(PACK)}
 
 # A name, a share of the coups in thousandths, an example table, and what is changed in it.
 TABLES = [
-    ("cammegh, prison", 200, "roulette", {}),
+    ("cammegh, prison", 160, "roulette", {}),
     (
         "cammegh, prison 2, automatic, strip",
         130,
@@ -82,6 +83,8 @@ TABLES = [
             "lamps": RELAYS,
         },
     ),
+    ("cammegh, ws2812", 20, "roulette", {"lamps": {"driver": "ws2812", "boards": 2}}),
+    ("cammegh, sacn in three universes", 20, "roulette", {"lamps": NETWORK}),
     ("both devices, changing game", 80, "both", {}),
 ]
 

@@ -14,9 +14,10 @@ from firmware_host.cli import tapis
 from firmware_host.config import parse_config
 from firmware_host.config.examples import EXAMPLES, example
 from firmware_host.daemon.loop import UPKEEP_SECONDS
-from hardware.lamps.apa102 import CHANNEL_MILLIAMPS, DARK_MILLIAMPS, Apa102Settings
+from hardware.lamps.apa102 import Apa102Settings
 from hardware.lamps.direct import DirectSettings
 from hardware.lamps.shift_register import ShiftRegisterSettings
+from hardware.lamps.strip import CHANNEL_MILLIAMPS, DARK_MILLIAMPS
 
 GUIDE = Path(__file__).parents[2] / "docs" / "build"
 PAGES = [GUIDE.parent / "install.md", *sorted(GUIDE.glob("*.md"))]

@@ -4,7 +4,7 @@ from threading import Event
 
 from firmware_host.daemon import requests
 from firmware_host.daemon.loop import Daemon
-from hardware.board import NoBoard
+from hardware.no_board import NoBoard
 from tests.support.daemon import RunningTable, until
 
 

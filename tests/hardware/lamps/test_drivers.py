@@ -110,9 +110,14 @@ def test_settings_know_their_wiring(driver, values, place, pins):
         ("apa102", {"colour": "#000000"}, "can show"),
         ("apa102", {"pixels": 504, "boards": 2}, "1008 pixels"),
         ("apa102", {"pixels": 100, "max_milliamps": 100}, "200 or more"),
-        ("apa102", {"pixels": 1000, "rate": 10_000}, '"rate" to 65136 or more'),
     ],
 )
 def test_bad_settings_are_refused_with_the_fix(driver, values, why):
     with pytest.raises(msgspec.ValidationError, match=why):
         settings(driver, **{"outputs": ["rouge"], **values})
+
+
+def test_a_rate_that_would_stall_the_table_is_refused_in_a_file_and_not_in_a_recording():
+    slow = settings("apa102", outputs=["rouge"], pixels=1000, rate=10_000)
+    with pytest.raises(ValueError, match='"rate" to 65136 or more'):
+        slow.validate()
