@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, ClassVar, Protocol
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hardware.decoder import Decoder
 from hardware.faults import Advice, Finding, Part
@@ -171,3 +172,11 @@ class ShoeDriver(InputDriver, frozen=True, kw_only=True):
 
     def remedy(self, *, silent: bool) -> str:
         return 'Clean the reader. If no card is read, check "driver" and its settings in [shoe].'
+
+    def check(self, heard: Observation) -> Iterable[Finding]:
+        """If it has the setting `repeat_ms`, whether that covers the repeats that were heard."""
+        if (repeat_ms := getattr(self, "repeat_ms", None)) is None:
+            return ()
+        from hardware.shoe.repeats import check_repeats  # which the daemon never needs
+
+        return check_repeats(replace(self, repeat_ms=0).decoder(), heard.reads, repeat_ms)

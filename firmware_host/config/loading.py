@@ -14,7 +14,9 @@ from firmware_host.config.schema import Config, device_for
 from firmware_host.errors import BadInput
 from firmware_host.games.lamps import ALL_LAMPS, lamps_of
 from firmware_host.toml_file import read_toml
+from hardware.driver import InputDriver
 from hardware.faults import Advice
+from hardware.lamps.driver import LampDriver
 from hardware.settings import Pin
 
 Section = TypeVar("Section", bound=msgspec.Struct)
@@ -116,6 +118,12 @@ def _check_drivers(config: Config) -> None:
             msgspec.convert(dict(driver.advice), dict[str, Advice])
             msgspec.convert(driver.claims(), list[tuple[str, Pin]])
             driver.summary()
+            if isinstance(driver, LampDriver):
+                msgspec.convert([*map(driver.where, range(len(driver.wiring())))], list[str])
+            elif isinstance(driver, InputDriver):
+                claimed = {pin for _, pin in driver.claims()}
+                if unclaimed := {wire.pin for wire in driver.inputs()} - claimed:
+                    raise ValueError(f"the driver's claims() leave out pin {min(unclaimed)}")
 
 
 def _check_ports(config: Config) -> None:

@@ -1,24 +1,23 @@
 """What the monitor shows: a running account of the inputs, and the state of things now."""
 
+from collections import defaultdict, deque
 from collections.abc import Iterator
+from contextlib import suppress
 
 from msgspec.structs import asdict
 
-from firmware_host.controller.inputs import (
-    CommandInput,
-    Disk,
-    Edge,
-    Link,
-    ShoeBytes,
-)
+from firmware_host.controller.inputs import CommandInput, Disk, Edge, Link, ShoeBytes
 from firmware_host.controller.reporting import status_of
 from firmware_host.controller.traffic import Bytes, sender_of
 from firmware_host.diagnostics.tap import Heard, Tap
 from firmware_host.diagnostics.traffic import escaped
+from hardware.driver import Observation
 from hardware.readings import FaultCleared, Poll, Reading
 
 BURN_SECONDS = 1.0
 """A scanner goes on repeating a burnt card for a while."""
+
+RECENT_READS = 200
 
 
 class Monitor:
@@ -29,6 +28,8 @@ class Monitor:
         claims += [(name, wire.pin) for name, wire in config.button_pins().items()]
         self._names = {pin: name for name, pin in claims}
         self._wires = {wire.pin: wire for wire in config.inputs()}
+        self._reads: dict[str, deque[tuple[float, bytes]]] = defaultdict(deque)
+        self._advice: dict[str, str] = {}
         self._burnt_until = 0.0
         self._standing = set(tap.mirror.state.faults.standing)
 
@@ -45,6 +46,22 @@ class Monitor:
                     yield device, _told(reading), False
             self._standing = set(self._tap.mirror.state.faults.standing)
             burning = self._is_burning()
+            if isinstance(heard.line, Bytes):
+                self._ask_driver(heard.line)
+
+    def _ask_driver(self, line: Bytes) -> None:
+        """What it would tell the doctor of the latest reads, such as a scanner's repeats."""
+        config, device = self._tap.mirror.config, sender_of(line)
+        (reads := self._reads[device]).append((line.t, line.bytes.encode("latin-1")))
+        if len(reads) > RECENT_READS:
+            reads.popleft()
+        with suppress(Exception):  # the doctor is the one to report a broken check
+            driver, pockets = getattr(config, device), config.roulette.pockets
+            heard = Observation(
+                decoder=driver.new_decoder(pockets), pockets=pockets, reads=[*reads]
+            )
+            said = (f"{it.detail} {it.fix or ''}".strip() for it in driver.check(heard))
+            self._advice[device] = " ".join(said)
 
     def state(self) -> dict[str, str]:
         status = status_of(self._tap.mirror)
@@ -56,6 +73,8 @@ class Monitor:
         }
         for device, gauges in status.devices.items():
             state[device] = ", ".join(f"{name} {round(it, 1)}" for name, it in gauges.items())
+        if advice := " ".join(filter(None, self._advice.values())):
+            state["advice"] = advice
         if self._wires:
             state["inputs"] = ", ".join(map(self._input, self._wires))
         return state

@@ -1,5 +1,6 @@
 """A table's inputs as they come, and what the decoders make of them."""
 
+import logging
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -27,6 +28,9 @@ from hardware.pi import PiBoard
 from hardware.readings import Pressed, Reading
 
 TURN_SECONDS = 0.1
+
+# A decoder's exception shows as the fault "internal". Its traceback is for the daemon's log.
+logging.getLogger(Controller.__module__).addHandler(logging.NullHandler())
 
 
 class Heard(Struct, frozen=True):

@@ -2,15 +2,19 @@ import errno
 import os
 import selectors
 import socket
+import subprocess
+import sys
 import threading
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
+from fcntl import ioctl
 from types import SimpleNamespace
 
 import pytest
 import serial
 from serial.rfc2217 import PortManager
 
+from hardware import serial_port
 from hardware.errors import DeviceError
 from hardware.port import Port
 from hardware.serial_port import SerialDriver, open_serial
@@ -208,3 +212,37 @@ def test_an_rfc2217_server_is_read_and_missed(attach):
             loop.until(lambda: served() and loop.data == b"3020\r")
         loop.until(lambda: loop.links[-1])
     assert "was lost" in loop.links[-1]
+
+
+@pytest.mark.parametrize("pty", [True, False])
+def test_the_kernel_keeps_others_out_of_a_real_port(name, plug, monkeypatch, pty):
+    plug()
+    if not pty:
+        monkeypatch.setattr(serial_port, "is_pty", lambda _: False)
+    with closing(SerialDriver(port=str(name)).connect()) as port:
+        get_exclusive = 0x80045440  # TIOCGEXCL, which Python does not name
+        assert any(ioctl(port.fileno(), get_exclusive, bytes(4))) != pty
+
+
+def test_a_second_reader_is_named_until_it_goes(attach, name, plug):
+    plug()
+    loop = attach(name)
+    with os.fdopen(os.open(name, os.O_RDONLY | os.O_NOCTTY)) as port:
+        other = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"], stdin=port)
+    try:
+        loop.until(lambda: loop.links[-1], reopen=True)
+        assert f"(process {other.pid})" in loop.links[-1]
+    finally:
+        other.kill()
+        other.wait()
+    loop.until(lambda: loop.links[-1] is None, reopen=True)
+    assert len(loop.links) == 3
+
+
+def test_bytes_that_vanish_are_blamed_on_another_program_and_not_the_cable(name, plug):
+    plug()
+    with (
+        closing(SerialDriver(port=str(name)).connect()) as port,
+        pytest.raises(DeviceError, match="another program"),
+    ):
+        port.read()

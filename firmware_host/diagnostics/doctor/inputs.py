@@ -5,7 +5,12 @@ from functools import partial
 
 from firmware_host.diagnostics.doctor.finding import ask_driver, failure, reported
 from firmware_host.diagnostics.doctor.listening import Listening
-from firmware_host.diagnostics.doctor.ports import check_connection, check_reading, check_swapped
+from firmware_host.diagnostics.doctor.ports import (
+    check_connection,
+    check_port,
+    check_reading,
+    check_swapped,
+)
 from firmware_host.games.rules import Device
 from hardware.driver import InputDriver
 from hardware.faults import Finding, Part, Verdict
@@ -20,6 +25,7 @@ def check_inputs(heard: Listening, daemon: int | None) -> Iterator[Finding]:
     for device, driver in heard.config.input_devices().items():
         if all(it.part != device for it in swapped):
             yield from ask_driver(device, driver, partial(_check, heard, device, driver, daemon))
+        yield from check_port(device, driver)
     for name, wire in heard.config.button_pins().items():
         yield _refused(heard, "button", wire.pin) or _check_button(heard, name, wire)
 

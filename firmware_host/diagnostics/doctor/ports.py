@@ -1,18 +1,36 @@
 """The devices that send bytes, by what was heard on their connections."""
 
+import os
 from collections.abc import Iterator
 
 from firmware_host.diagnostics.doctor.finding import failure
 from firmware_host.diagnostics.doctor.listening import Listening
+from firmware_host.diagnostics.doctor.machine import pi_model
 from firmware_host.diagnostics.traffic import WORDS, find_speeds, title
 from firmware_host.games.rules import Device
 from hardware.driver import InputDriver
 from hardware.faults import Finding, Verdict
 from hardware.holders import other_readers
-from hardware.serial_port import SerialDriver
+from hardware.serial_port import SerialDriver, is_url
 
 NOISY = 0.02
 """The share of unreadable lines at which a cable is suspect."""
+
+
+def check_port(device: Device, driver: InputDriver) -> Iterator[Finding]:
+    """What listening cannot tell of a local serial port."""
+    if not isinstance(driver, SerialDriver) or is_url(driver.port):
+        return
+    # On a Pi 5 the name can be moved to the header's UART, which is ttyAMA0.
+    on_header = os.path.realpath(driver.port) == "/dev/ttyAMA0"
+    pi_5 = (pi_model() or "").startswith("Raspberry Pi 5")
+    if driver.port == "/dev/serial0" and pi_5 and not on_header:
+        debug = "On a Pi 5, /dev/serial0 is the debug connector, and not GPIO 14 and 15."
+        fix = 'For those pins, add dtparam=uart0=on to config.txt, and set port = "/dev/ttyAMA0".'
+        yield Finding(device, "warn", debug, fix)
+    if os.geteuid():
+        unseen = f"Whether another user's program reads {driver.port}, which only root can see."
+        yield Finding(device, "not-checked", unseen, 'Run "sudo tapis doctor".')
 
 
 def check_connection(
@@ -20,7 +38,10 @@ def check_connection(
 ) -> Finding | None:
     """Why nothing of use comes, if so. With no daemon, the port is reopened at other speeds."""
     traffic, address = heard.traffic[device], str(driver.address())
-    if error := heard.fault(f"{device}-port") or (daemon and other_readers(address, daemon)):
+    error = heard.fault(f"{device}-port")
+    if daemon and isinstance(driver, SerialDriver):
+        error = error or other_readers(address, daemon)
+    if error:
         return failure(device, error)
     if not traffic.opened:
         late = f"{address} did not open in time."

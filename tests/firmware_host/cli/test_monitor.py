@@ -71,3 +71,10 @@ def test_on_a_terminal_raw_bytes_stay_text_and_it_ends_by_itself(tmp_path):
     assert b"Raw traffic" in drawn
     assert rb"[/bold]\x1b]0;title\x07" in drawn
     assert b"\x1b]0;" not in drawn
+
+
+def test_it_measures_a_scanners_repeat(tmp_path):
+    with FakeTable(tmp_path, SHOE, "trente-et-quarante", pi=False) as table, monitor(table) as says:
+        says("shoe connected")
+        table.says["shoe"] = wire.scan("QH")
+        says("Set repeat_ms = ")

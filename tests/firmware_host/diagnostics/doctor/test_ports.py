@@ -5,6 +5,8 @@ import termios
 
 import pytest
 
+from firmware_host.diagnostics.doctor import ports
+from hardware.shoe.barcode import BarcodeSettings
 from tests.support import wire
 from tests.support.daemon import SHOE, WHEEL
 from tests.support.fake_table import IDLE, NOISE, FakeTable, assert_named, examined
@@ -23,7 +25,8 @@ def table(tmp_path):
     ("says", "expected"),
     [
         ({}, {}),
-        ({"shoe": wire.scan("QH")}, {}),
+        ({"shoe": wire.scan("QH") + wire.scan("2C")}, {}),
+        ({"shoe": wire.scan("QH")}, {"warn shoe": "Set repeat_ms = "}),
         ({"wheel": "$GPGGA,123519,4807\r\n" * 9}, {"fail wheel": "$GPGGA"}),
         ({"wheel": IDLE + "*X;2;0\x7f\r\n" * 2}, {"warn wheel": "unreadable"}),
         ({"wheel": wire.line(2, warnings=4) * 2}, {"fail wheel": "wheel-sensor"}),
@@ -65,3 +68,21 @@ def test_only_a_configured_poll_is_sent(tmp_path):
     with FakeTable(tmp_path, WHEEL + "poll_ms = 100\n", pi=False) as table:
         assert_named(examined(table.config, *PORTS), {})
         assert set(table.sent(table.wheel).splitlines()) == {b"*X"}
+
+
+@pytest.mark.parametrize(
+    ("model", "leads_to", "user", "expected"),
+    [
+        ("Raspberry Pi 5 Model B Rev 1.0", "/dev/ttyAMA10", 0, ["debug connector"]),
+        ("Raspberry Pi 5 Model B Rev 1.0", "/dev/ttyAMA0", 0, []),
+        ("Raspberry Pi 4 Model B Rev 1.4", "/dev/ttyS0", 0, []),
+        (None, "/dev/ttyS0", 1000, ["another user's program"]),
+    ],
+)
+def test_what_listening_cannot_tell(monkeypatch, model, leads_to, user, expected):
+    with monkeypatch.context() as patch:
+        patch.setattr(ports, "pi_model", lambda: model)
+        patch.setattr(ports.os.path, "realpath", lambda _: leads_to)
+        patch.setattr(ports.os, "geteuid", lambda: user)
+        found = list(ports.check_port("shoe", BarcodeSettings(port="/dev/serial0")))
+    assert all(words in it.detail for words, it in zip(expected, found, strict=True))
