@@ -1,11 +1,13 @@
 """Puts a backup in place."""
 
-import os
 import shutil
-from contextlib import suppress
+from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+import msgspec
+from msgspec import Struct
 
 from firmware_host.backup.format import (
     CODES,
@@ -16,15 +18,27 @@ from firmware_host.backup.format import (
     unpack,
     unpacked_from,
 )
+from firmware_host.backup.restore_entry import Declaration, Replaced, journal_restore
 from firmware_host.config.loading import anchored
 from firmware_host.daemon.folder import own_folder
+from firmware_host.daemon.notes import give_to_service
 from firmware_host.errors import BadInput, Problem
 from firmware_host.journal.reader import Reader
 from firmware_host.journal.verify import Verified, verify
 from firmware_host.new_zip import SCRATCH_PREFIX, sync
 
 
-def restore(archive: Path, config_path: Path, *, replace: bool) -> tuple[Verified, list[str]]:
+class _Member(Struct):
+    name: str
+
+
+class _Roster(Struct):
+    staff: list[_Member]
+
+
+def restore(
+    archive: Path, config_path: Path, declared: Declaration, *, replace: bool
+) -> tuple[Verified, list[str]]:
     """Nothing is overwritten: what was there is renamed. Returns notes for the person, too."""
     _, outline = read_settings(archive)
     state_dir = anchored(outline.table.state_dir, config_path.absolute().parent)
@@ -32,16 +46,14 @@ def restore(archive: Path, config_path: Path, *, replace: bool) -> tuple[Verifie
     with own_folder(state_dir), TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=state_dir) as name:
         loose = Path(name)
         unpack(archive, loose, CONFIG, CODES, STAFF)
-        if not replace and _has_play(state_dir):
-            raise Problem(
-                f"{state_dir} has a journal already. With --replace it is renamed, and kept."
-            )
+        replaced = _in_the_way(state_dir, replace=replace)
         with unpacked_from(archive, loose), Reader(loose) as journal:
             verified = verify(journal)
 
         moves = {loose / JOURNAL: state_dir / JOURNAL, loose / CONFIG: config_path}
-        notes = []
+        notes = journal_restore(loose, archive.name, declared, replaced)
         if (loose / STAFF).exists():
+            notes += _staff_warning(_names(loose / STAFF), _names(state_dir / STAFF))
             moves[loose / STAFF] = state_dir / STAFF
         if (codes := outline.codes_file) and (loose / CODES).exists():
             inside = not codes.is_absolute() and ".." not in codes.parts
@@ -56,12 +68,37 @@ def restore(archive: Path, config_path: Path, *, replace: bool) -> tuple[Verifie
         return verified, notes + _move_in(moves)
 
 
-def _has_play(state_dir: Path) -> bool:
+def _in_the_way(state_dir: Path, *, replace: bool) -> Replaced | None:
+    """The journal that is there, if it has coups and can be read."""
     try:
         with Reader(state_dir) as journal:
-            return journal.last_coup() > 0
+            found = Replaced(journal.last_coup(), journal.head()[1].hex())
+        if not found.last_coup:
+            return None
     except Problem:
-        return True
+        found = None
+    if not replace:
+        raise Problem(f"{state_dir} has a journal already. With --replace it is renamed, and kept.")
+    return found
+
+
+def _names(roster: Path) -> list[str] | None:
+    try:
+        return [it.name for it in msgspec.json.decode(roster.read_bytes(), type=_Roster).staff]
+    except (OSError, ValueError, msgspec.MsgspecError):
+        return None
+
+
+def _staff_warning(restored: list[str] | None, present: list[str] | None) -> Iterator[str]:
+    yield (
+        "Warning: the staff and their passwords are now as they were at the backup: "
+        f'{", ".join(restored or ()) or "nobody"}. Check them with "tapis staff list".'
+    )
+    if restored is not None and present is not None:
+        if back := [name for name in restored if name not in present]:
+            yield f"Warning: removed since, and able to sign in again: {', '.join(back)}."
+        if gone := [name for name in present if name not in restored]:
+            yield f"Added since, and no longer able to sign in: {', '.join(gone)}."
 
 
 def _move_in(moves: dict[Path, Path]) -> list[str]:
@@ -84,9 +121,5 @@ def _move_in(moves: dict[Path, Path]) -> list[str]:
         shutil.move(source, target)
         sync(target)
         sync(target.parent)
-        # Under sudo, the service must still be able to use them.
-        folder = target.parent.stat()
-        with suppress(PermissionError):
-            os.chown(target, folder.st_uid, folder.st_gid)
-        target.chmod(0o640 if target.name in (JOURNAL, STAFF) else 0o644)
+        give_to_service(target, 0o640 if target.name in (JOURNAL, STAFF) else 0o644)
     return notes

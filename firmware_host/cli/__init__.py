@@ -19,6 +19,7 @@ SECTIONS = {
         "verify": "verify",
         "backup": "backup",
         "restore": "backup",
+        "archive": "archive",
         "odds": "odds",
         "bias": "bias",
         "staff": "staff",

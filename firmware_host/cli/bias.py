@@ -9,8 +9,10 @@ import click
 import msgspec
 
 from firmware_host.backup.source import Source
+from firmware_host.books.selection import Selection
 from firmware_host.cli.options import config_path, json_flag, print_json, printable
 from firmware_host.cli.progress import progress
+from firmware_host.cli.selection import croupier_option
 from firmware_host.cli.source import from_backups, open_source
 from firmware_host.coup.record import Coup
 from firmware_host.diagnostics.bias.drawing import as_svg, as_text
@@ -51,6 +53,7 @@ def _spans(_context: click.Context, _option: click.Parameter, text: str | None) 
 @click.option("--ignore-colours", is_flag=True, help="Trust FILE's numbers over its colours.")
 @click.option("--encoding", metavar="NAME", help="Of FILE, such as cp1252.  [default: UTF-8]")
 @click.option("--serial", help="Another of the journal's wheels.")
+@croupier_option
 @click.option("--svg", type=FILE, metavar="FILE", help="Draw the counts round the wheel.")
 @json_flag
 @from_backups
@@ -58,6 +61,7 @@ def _spans(_context: click.Context, _option: click.Parameter, text: str | None) 
 def bias(
     file: Path | None,
     serial: str | None,
+    croupier: str | None,
     svg: Path | None,
     as_json: bool,
     backups: tuple[Path, ...],
@@ -69,8 +73,8 @@ def bias(
     It reads the journal, or FILE, a list of numbers of up to 16 MB. An alarm exits 1.
     """
     given = {name: value for name, value in of_file.items() if value}
-    if file and (backups or serial is not None):
-        raise click.UsageError("--serial and --from are for a journal, and do not go with FILE.")
+    if file and (backups or serial is not None or croupier is not None):
+        raise click.UsageError("--serial, --croupier and --from do not go with FILE.")
     if given and not file:
         raise click.UsageError(
             "--pockets, --column, --lines, --tally, --ignore-colours and --encoding go with FILE."
@@ -83,7 +87,7 @@ def bias(
         report, others = assess(listed.hits, listed.pockets), list[Report]()
     else:
         with open_source(config_path, backups) as source:
-            report, *others = _from_journal(source, serial)
+            report, *others = _from_journal(source, serial, Selection(croupier=croupier))
 
     if svg:
         svg.write_text(as_svg(report), encoding="utf-8")
@@ -95,10 +99,11 @@ def bias(
         raise SystemExit(1)
 
 
-def _from_journal(source: Source, serial: str | None) -> list[Report]:
+def _from_journal(source: Source, serial: str | None, selection: Selection) -> list[Report]:
     """Every wheel, beginning with the one that was asked for."""
     with Reader(source.config.state_dir) as journal:
-        reports = assess_wheels(_watched(journal), source.serial, source.config.roulette.pockets)
+        coups = filter(selection.matches, _watched(journal))
+        reports = assess_wheels(coups, source.serial, source.config.roulette.pockets)
     if serial is None:
         return reports
     reports.sort(key=lambda report: (report.serial or "") != serial)

@@ -7,9 +7,17 @@ from typing import Any
 import click
 import msgspec
 
-from firmware_host.cli.options import config_path, json_flag, print_json, printable
-from firmware_host.config import load_config
-from firmware_host.coup.commands import COMMANDS, Argument, Command, Definition
+from firmware_host.cli.options import (
+    by_option,
+    config_path,
+    json_flag,
+    print_json,
+    printable,
+    reason_option,
+)
+from firmware_host.config import Config, load_config
+from firmware_host.coup.bank import FIGURE_NAMES
+from firmware_host.coup.commands import COMMANDS, Argument, Command, Definition, Reply
 from firmware_host.daemon.client import give
 from firmware_host.errors import BadInput, Problem
 from firmware_host.games.rules import GAMES
@@ -28,7 +36,19 @@ PARAMETERS: dict[Argument, list[Callable[[Any], Any]]] = {
         click.option("--settled", is_flag=True, help="The stakes in prison have been settled."),
     ],
     "coup": [click.argument("coup", type=click.IntRange(min=1))],
-    "result": [click.argument("value", nargs=-1, required=True)],
+    "result": [
+        click.argument("value", nargs=-1, required=True),
+        click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing."),
+    ],
+    "figure": [
+        click.argument("kind", type=click.Choice(FIGURE_NAMES, case_sensitive=False)),
+        click.argument("value", metavar="AMOUNT"),
+        click.option(
+            "--amend", type=click.IntRange(min=1), metavar="ENTRY", help="The figure to put right."
+        ),
+    ],
+    "name": [click.argument("value", metavar="[NAME]", required=False)],
+    "on-or-off": [click.argument("value", type=click.Choice(["on", "off"], case_sensitive=False))],
     "limits": [click.argument("value", metavar="LIMIT...", nargs=-1, required=True)],
 }
 
@@ -37,13 +57,14 @@ def _subcommand(name: str, definition: Definition) -> click.Command:
     @click.command(name, help=f"{definition.help}\n\n{definition.more_help}")
     @config_path
     @json_flag
-    @click.option("--by", metavar="NAME", help="Who gives it, for the journal.")
-    @click.option("--reason", metavar="TEXT", help="Why, for the journal.")
+    @by_option
+    @reason_option
     @click.option("--token", help="From a status: refuse if the table has moved on since.")
-    def send(config_path: Path, as_json: bool, **fields: Any) -> None:
+    def send(config_path: Path, as_json: bool, dry_run: bool = False, **fields: Any) -> None:
         if isinstance(fields.get("value"), tuple):
             fields["value"] = " ".join(fields["value"])
-        reply = give(load_config(config_path).state_dir, _command(name, fields))
+        config, command = load_config(config_path), _command(name, fields)
+        reply = _try(config, command) if dry_run else give(config.state_dir, command)
         if as_json:
             print_json(reply)
         if not reply.ok:
@@ -55,6 +76,13 @@ def _subcommand(name: str, definition: Definition) -> click.Command:
         for add_parameter in PARAMETERS[argument]:
             add_parameter(send)
     return send
+
+
+def _try(config: Config, command: Command) -> Reply:
+    from firmware_host.controller.dry_run import try_correction
+
+    reply = try_correction(config, command)
+    return Reply(True, f"Dry run, so nothing is changed. {reply.message}") if reply.ok else reply
 
 
 def _command(name: str, fields: dict[str, Any]) -> Command:

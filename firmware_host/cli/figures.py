@@ -1,6 +1,6 @@
 """What `tapis odds` and `tapis pay` both print."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 import click
 import msgspec
@@ -15,12 +15,12 @@ def describe(rules: Rules) -> str:
     return f"{rules.game}: {', '.join(shown)}"
 
 
-def print_columns(rows: Sequence[Sequence[str]], words: int = 1) -> None:
-    """The first columns hold words, and the rest figures, which line up on the right."""
+def print_columns(rows: Sequence[Sequence[str]], figures: Container[int] = range(1, 99)) -> None:
+    """The columns of `figures` line up on the right."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         cells = (
-            cell.ljust(widths[at]) if at < words else cell.rjust(widths[at])
+            cell.rjust(widths[at]) if at in figures else cell.ljust(widths[at])
             for at, cell in enumerate(row)
         )
         click.echo("  ".join(cells).rstrip())

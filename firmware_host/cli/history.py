@@ -1,27 +1,26 @@
 """`tapis history`."""
 
-import csv
 import sys
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
+from itertools import islice
 
 import click
 
 from firmware_host.backup.source import Source
+from firmware_host.books.selection import Selection
+from firmware_host.books.spreadsheets import coups_csv, former_results
 from firmware_host.cli.options import json_flag, print_json, printable
 from firmware_host.cli.progress import progress
+from firmware_host.cli.selection import csv_flag, with_selection
 from firmware_host.cli.source import with_source
+from firmware_host.controller.messages import prison_text
 from firmware_host.coup.record import Coup
 from firmware_host.games.rules import GAMES
 from firmware_host.journal.entries import Entry, local_time, timestamp
-from firmware_host.journal.reader import PAGE, Reader
+from firmware_host.journal.reader import Reader
 
 WHEN = click.DateTime(["%Y-%m-%d", "%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S"])
-COLUMNS = (
-    "coup", "time", "game", "status", "source", "number", "noir", "rouge", "winners", "call",
-    "prison", "reason", "by", "revision", "corrected_by", "correction_reason",
-)  # fmt: skip
 
 
 @click.command()
@@ -33,7 +32,8 @@ COLUMNS = (
 @click.option("--source", type=click.Choice(["sensor", "manual"]))
 @click.option("--corrected", is_flag=True, help="Only those that have been corrected.")
 @click.option("--coup", type=int, metavar="N", help="Everything that happened in one coup.")
-@click.option("--csv", "as_csv", is_flag=True, help="Print CSV, for a spreadsheet.")
+@with_selection
+@csv_flag
 @json_flag
 @with_source
 def history(
@@ -43,6 +43,7 @@ def history(
     until: datetime | None,
     corrected: bool,
     coup: int | None,
+    selection: Selection,
     as_csv: bool,
     as_json: bool,
     **fields: str | None,
@@ -58,16 +59,23 @@ def history(
         return (
             start <= it.time < end
             and (it.revision > 1 or not corrected)
+            and selection.matches(it)
             and all(getattr(it, name) == value for name, value in wanted.items())
         )
 
     with Reader(books.config.state_dir) as journal:
         if coup is not None:
-            for entry in journal.timeline(coup):
+            for entry in journal.timeline(coup, practice=selection.practice):
                 print_json(entry) if as_json else click.echo(_entry_line(entry))
             return
-        coups = _latest(journal, matches, last) if last else filter(matches, _all(journal))
-        _print_csv(coups) if as_csv else print_coups(coups, as_json=as_json)
+        coups: Iterable[Coup] = filter(matches, _all(journal, selection.practice))
+        if last:
+            latest = filter(matches, journal.coups_back(practice=selection.practice))
+            coups = reversed([*islice(latest, last)])
+        if as_csv:
+            sys.stdout.writelines(coups_csv(coups, books.config.table.name))
+        else:
+            print_coups(coups, as_json=as_json)
 
 
 def _stamp(when: datetime) -> str:
@@ -76,22 +84,12 @@ def _stamp(when: datetime) -> str:
     return timestamp(when.timestamp())
 
 
-def _all(journal: Reader) -> Iterator[Coup]:
-    with progress("Reading", journal.last_coup(), wanted=not sys.stdout.isatty()) as advance:
-        for coup in journal.coups():
+def _all(journal: Reader, practice: bool) -> Iterator[Coup]:
+    count = journal.last_coup(practice=practice)
+    with progress("Reading", count, wanted=not sys.stdout.isatty()) as advance:
+        for coup in journal.coups(practice=practice):
             yield coup
             advance()
-
-
-def _latest(journal: Reader, matches: Callable[[Coup], bool], count: int) -> Iterable[Coup]:
-    """Works back from the end, so that the length of the journal does not matter."""
-    found: deque[Coup] = deque()
-    end = journal.last_coup()
-    while end > 0 and len(found) < count:
-        page = zip(range(min(end, PAGE)), journal.coups(end - PAGE + 1), strict=False)
-        found.extendleft(reversed([coup for _, coup in page if matches(coup)]))
-        end -= PAGE
-    return list(found)[-count:]
 
 
 def print_coups(coups: Iterable[Coup], *, as_json: bool) -> None:
@@ -106,9 +104,12 @@ def print_coups(coups: Iterable[Coup], *, as_json: bool) -> None:
 def _coup_line(coup: Coup) -> str:
     notes = [
         " / ".join(" ".join(row) for row in (coup.noir, coup.rouge) if row),
-        f"prison: {_prison(coup)}" if coup.prison else "",
+        f"prison: {prison_text(coup.prison)}" if coup.prison else "",
         "by hand" if coup.source == "manual" else "",
-        "corrected" if coup.correction else "",
+        f"shoe {coup.shoe}" if coup.shoe else "",
+        coup.croupier,
+        "practice" * coup.practice,
+        *former_results(coup),
     ]
     noted = "".join(f"  [{note}]" for note in notes if note)
     return printable(f"{coup.coup:>6}  {local_time(coup.time)}  {coup.summary()}{noted}")
@@ -116,31 +117,7 @@ def _coup_line(coup: Coup) -> str:
 
 def _entry_line(entry: Entry) -> str:
     text = f"{entry.code}: {entry.text}" if entry.code else entry.text
-    if signed := entry.command or (entry.coup and entry.coup.correction):
-        text += f", by {signed.by}" if signed.by else ""
-        text += f" ({signed.reason})" if signed.reason else ""
+    signed = entry.command or (entry.coup and entry.coup.correction) or entry
+    text += f", by {signed.by}" if signed.by else ""
+    text += f" ({signed.reason})" if signed.reason else ""
     return printable(f"{local_time(entry.time)}  {entry.kind:<13} {entry.phase:<12}  {text}")
-
-
-def _prison(coup: Coup) -> str:
-    return ", ".join(f"{chance} {level}" for chance, level in coup.prison.items())
-
-
-def _print_csv(coups: Iterable[Coup]) -> None:
-    table = csv.writer(sys.stdout)
-    table.writerow(COLUMNS)
-    for coup in coups:
-        derived = {
-            "prison": _prison(coup),
-            "corrected_by": coup.correction and coup.correction.by,
-            "correction_reason": coup.correction and coup.correction.reason,
-        }
-        table.writerow(_cell(derived.get(name, getattr(coup, name, None))) for name in COLUMNS)
-
-
-def _cell(value: object) -> str:
-    """A spreadsheet would run text that begins like a formula, and would read 00 as 0."""
-    text = " ".join(value) if isinstance(value, tuple) else "" if value is None else str(value)
-    # Where the list separator is a semicolon, a spreadsheet would begin a new cell at one.
-    text = printable(text).replace(";", ",")
-    return f"'{text}" if text == "00" or text.lstrip().startswith(tuple("=+-@")) else text

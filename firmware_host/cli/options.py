@@ -1,5 +1,7 @@
 """Options and output that the commands share."""
 
+import getpass
+import os
 import sys
 from collections.abc import Callable, Iterable
 from functools import wraps
@@ -10,6 +12,7 @@ import click
 import msgspec
 
 from firmware_host.config import load_config
+from firmware_host.coup.commands import Text
 
 config_path = click.option(
     "-c",
@@ -24,6 +27,32 @@ config_path = click.option(
 """For a command that may do without the file, or needs its name."""
 
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print JSON, an object to a line.")
+
+
+def _login_name() -> str:
+    try:
+        return os.environ.get("SUDO_USER") or getpass.getuser()
+    except (KeyError, OSError):  # a container may run under a number that has no name
+        return f"user {os.getuid()}"
+
+
+def _journal_text(text: str) -> str:
+    try:
+        return msgspec.json.decode(msgspec.json.encode(text), type=Text)
+    except (msgspec.MsgspecError, UnicodeError):
+        raise click.BadParameter("give up to 500 characters, in UTF-8.") from None
+
+
+by_option = click.option(
+    "--by",
+    metavar="NAME",
+    type=_journal_text,
+    default=_login_name,
+    help="Who, for the journal. Default: the login name.",
+)
+reason_option = click.option(
+    "--reason", metavar="TEXT", type=_journal_text, help="Why, for the journal."
+)
 
 
 def with_config(command: Callable[..., None]) -> Callable[..., None]:

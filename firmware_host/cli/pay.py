@@ -3,6 +3,7 @@
 import click
 import msgspec
 
+from firmware_host.books.repayment import Repayment, repayments
 from firmware_host.cli.figures import describe, print_columns
 from firmware_host.cli.options import json_flag, print_json, printable, with_config
 from firmware_host.config import Config
@@ -48,40 +49,55 @@ def pay(
     """
     if sum(option is not None for option in (wanted, number, dealt)) > 1:
         raise click.UsageError("Give only one of --coup, --number and --cards.")
-    coup = None
+    coup, former = None, list[Coup]()
     if number is not None:
         rules = config.rules_of("roulette")
         outcome = roulette.decide(parse_pocket(number, config.roulette.pockets), config.roulette)
     elif dealt is not None:
         rules, outcome = _try_cards(config, game or game_in_play(config), dealt)
     else:
-        coup = _played(config, wanted)
+        *former, coup = _played(config, wanted)
         rules, outcome = coup.rules, coup.outcome()
 
     placed = parse_stakes(stakes, rules)
     prison = coup.prison_before if coup else None
     settlement = settle(placed, outcome, rules, limits_in_force(config), prison)
+    repaid = repayments(placed, settlement, former)
     if as_json:
         facts = {
             "coup": coup and coup.coup,
             "call": outcome.call,
             "currency": config.limits.currency,
         }
-        print_json(facts | msgspec.structs.asdict(settlement))
+        corrected = {"difference": repaid[0].difference if repaid else None, "former": repaid}
+        print_json(facts | msgspec.structs.asdict(settlement) | corrected)
         return
     if coup:
-        click.echo(printable(f"Coup {coup.coup}, {local_time(coup.time)}. {coup.summary()}"))
+        click.echo(printable(f"{coup.name()}, {local_time(coup.time)}. {coup.summary()}"))
     else:
         click.echo(f"{outcome.call} ({describe(rules)})")
     click.echo()
     _print_settlement(settlement, printable(config.limits.currency))
+    for then in repaid:
+        click.echo(f"\n{_difference(then)}")
 
 
-def _played(config: Config, wanted: int | None) -> Coup:
+def _difference(then: Repayment) -> str:
+    when = "As first recorded" if then.revision == 1 else f"In revision {then.revision}"
+    was = f"paid {then.paid:f}, took {then.taken:f} and imprisoned {then.imprisoned:f}"
+    who = "the players are owed" if then.difference > 0 else "the players owe"
+    owed = f"{who} {abs(then.difference):f}" if then.difference else "nothing is owed"
+    return f"{when} ({then.result}), it {was}. Against that, {owed}."
+
+
+def _played(config: Config, wanted: int | None) -> list[Coup]:
+    """Each revision of it."""
     with Reader(config.state_dir) as journal:
-        if not journal.last_coup():
+        practice = journal.in_practice()
+        if not (last := journal.last_coup(practice=practice)):
             raise Problem("No coup has been played yet. Try one with --number or --cards.")
-        return journal.coup(journal.last_coup() if wanted is None else wanted)
+        coup = journal.coup(last if wanted is None else wanted, practice=practice)
+        return journal.revisions(coup.coup, practice=practice)
 
 
 def _try_cards(config: Config, game: Game, dealt: str) -> tuple[Rules, Outcome]:
@@ -112,4 +128,4 @@ def _print_settlement(settlement: Settlement, currency: str) -> None:
     ]
     heading = ("Bet", "", "Stake", "Paid", "Taken", "Returned", "In prison")
     total = (f"Total ({currency})" if currency else "Total", "", "", *amounts(settlement))
-    print_columns([heading, *rows, total], words=2)
+    print_columns([heading, *rows, total], range(2, len(heading)))

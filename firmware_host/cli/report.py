@@ -1,55 +1,97 @@
 """`tapis report`."""
 
-from datetime import datetime
+import sys
+from collections.abc import Iterable
+from datetime import date, datetime, timedelta
+from pathlib import Path
 
 import click
 
-from firmware_host.backup.source import Source
-from firmware_host.cli.options import json_flag, print_json, print_labelled
-from firmware_host.cli.source import with_source
-from firmware_host.journal.day import Day, day_of
-from firmware_host.journal.entries import local_time
-from firmware_host.journal.reader import Reader
+from firmware_host.books import layout
+from firmware_host.books.page import sheet_html
+from firmware_host.books.selection import Selection
+from firmware_host.books.sheet import HouseSheet, Sheet, house_sheet, sheet_of
+from firmware_host.books.spreadsheets import sheet_csv
+from firmware_host.cli.figures import print_columns
+from firmware_host.cli.options import config_path, json_flag, print_json, print_labelled, printable
+from firmware_host.cli.selection import csv_flag, with_selection
+from firmware_host.cli.source import from_backups, open_sources
+
+DAY = click.DateTime(["%Y-%m-%d"])
 
 
 @click.command()
-@click.option("--date", type=click.DateTime(["%Y-%m-%d"]), help="When it opened. Default: latest.")
+@click.option("--date", "day", type=DAY, metavar="DAY", help="When it began. Default: the latest.")
+@click.option("--since", type=DAY, metavar="DAY", help="From this day on, such as 2026-03-01.")
+@click.option("--until", type=DAY, metavar="DAY", help="The days before this one.")
+@with_selection
+@click.option("--html", "as_html", is_flag=True, help="Print a page of HTML, to print and sign.")
+@csv_flag
 @json_flag
-@with_source
-def report(source: Source, date: datetime | None, as_json: bool) -> None:
-    """Sum up a day, from opening to closing."""
-    config = source.config
-    with Reader(config.state_dir) as journal:
-        day = day_of(journal, date.date() if date else None)
+@from_backups
+@config_path
+def report(
+    day: datetime | None,
+    since: datetime | None,
+    until: datetime | None,
+    selection: Selection,
+    as_html: bool,
+    as_csv: bool,
+    as_json: bool,
+    backups: tuple[Path, ...],
+    config_path: Path,
+) -> None:
+    """Sum up a gaming day, or several.
+
+    With --from given for each table's backup, it sums the house.
+    """
+    if as_html + as_csv + as_json > 1:
+        raise click.UsageError("Give only one of --html, --csv and --json.")
+    span = _span(day, since, until)
+    with open_sources(config_path, backups) as sources:
+        configs = [source.config for source in sources]
+        sheet = (
+            house_sheet(configs, *span, selection)
+            if len(configs) > 1
+            else sheet_of(configs[0], *span, selection)
+        )
     if as_json:
-        print_json(day)
-        return
-    pace = f"{day.coups_an_hour} coups an hour over {day.hours_open} h"
-    faults = ", ".join(f"{code} {count}" for code, count in day.faults.items())
-    print_labelled(
-        [
-            ("Table", config.table.name),
-            ("Opened", local_time(day.opened)),
-            ("Closed", local_time(day.closed) if day.closed else "not yet"),
-            ("Coups", f"{day.coups}: {day.decided} decided, {day.void} void"),
-            ("Pace", pace if day.hours_open else "too soon to tell"),
-            ("By hand", str(day.by_hand)),
-            ("Corrected", str(day.corrections)),
-            ("Faults", faults or "none"),
-            ("Bank", _bank(day, config.limits.currency)),
-        ]
-    )
+        print_json(sheet)
+    elif as_html or as_csv:
+        sys.stdout.buffer.write((sheet_html(sheet) if as_html else sheet_csv(sheet)).encode())
+    elif isinstance(sheet, HouseSheet):
+        for table in sheet.tables:
+            _print_sheet(table)
+            click.echo()
+        _print_sections([layout.house_totals(sheet)])
+    else:
+        _print_sheet(sheet)
 
 
-def _bank(day: Day, currency: str) -> str:
-    if day.bank_opened is None:
-        return 'not counted (give --bank to "open" and "close")'
-    said = f"opened with {day.bank_opened:,}"
-    if day.bank_closed is not None:
-        said += f", closed with {day.bank_closed:,}"
-    if day.gain is not None:
-        said += f": a {'loss' if day.gain < 0 else 'gain'} of {abs(day.gain):,}"
-    said = f"{said} {currency}".strip()
-    if day.gain is not None and day.bank_closed != day.bank_opened + day.gain:
-        said += ", summed over the sittings that were counted at both ends"
-    return said
+def _span(
+    day: datetime | None, since: datetime | None, until: datetime | None
+) -> tuple[date | None, date | None]:
+    if not (since or until):
+        return day.date() if day else None, None
+    if day:
+        raise click.UsageError("Give --date, or else --since and --until.")
+    first = since.date() if since else date.min
+    if until and until.date() <= first:
+        raise click.UsageError("--until means before that day, so give one that is after --since.")
+    return first, until.date() - timedelta(days=1) if until else date.max
+
+
+def _print_sheet(sheet: Sheet) -> None:
+    print_labelled([*layout.facts(sheet), ("Head hash", f"{sheet.head} (entry {sheet.entries})")])
+    _print_sections(filter(None, (layout.bank(sheet), *layout.details(sheet))))
+
+
+def _print_sections(sections: Iterable[layout.Section]) -> None:
+    for section in sections:
+        click.echo(f"\n{printable(section.title)}")
+        rows = filter(None, (section.heading, *section.rows, section.total))
+        print_columns(
+            [["", *map(printable, row)] for row in rows], {it + 1 for it in section.figures}
+        )
+        for note in section.notes:
+            click.echo(f"  {printable(note)}")

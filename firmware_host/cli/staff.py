@@ -5,9 +5,10 @@ import sys
 import click
 from msgspec.structs import replace
 
-from firmware_host.cli.options import json_flag, print_json, printable, with_config
+from firmware_host.cli.options import by_option, json_flag, print_json, printable, with_config
 from firmware_host.config import Config
-from firmware_host.errors import BadInput
+from firmware_host.daemon.notes import journal_staff_change
+from firmware_host.errors import BadInput, Problem
 from firmware_host.web.staff import (
     LONGEST_PASSWORD,
     Member,
@@ -31,8 +32,9 @@ def staff() -> None:
 @click.argument("name")
 @click.option("--manager", is_flag=True, help="They may also correct coups.")
 @password_stdin
+@by_option
 @with_config
-def add(config: Config, name: str, manager: bool, password_stdin: bool) -> None:
+def add(config: Config, name: str, by: str, manager: bool, password_stdin: bool) -> None:
     """Add a croupier or a manager."""
     read_roster(config.state_dir).new_name(name)  # before they are put to the trouble of typing
     role: Role = "manager" if manager else "croupier"
@@ -40,31 +42,36 @@ def add(config: Config, name: str, manager: bool, password_stdin: bool) -> None:
     with changing_roster(config.state_dir) as roster:
         member = Member(name=roster.new_name(name), role=role, password=chosen)
         roster.staff.append(member)
+    _journal(config, f"{member.name} is added, as a {role}", by)
     click.echo(f"{member.name} may now sign in, as a {role}.")
 
 
 @staff.command()
 @click.argument("name")
+@by_option
 @with_config
-def remove(config: Config, name: str) -> None:
+def remove(config: Config, name: str, by: str) -> None:
     """Remove someone, and sign them out."""
     with changing_roster(config.state_dir) as roster:
         member = roster.member(name)
         roster.staff.remove(member)
+    _journal(config, f"{member.name} is removed", by)
     click.echo(f"{printable(member.name)} is removed, and signed out.")
 
 
 @staff.command()
 @click.argument("name")
 @password_stdin
+@by_option
 @with_config
-def password(config: Config, name: str, password_stdin: bool) -> None:
+def password(config: Config, name: str, by: str, password_stdin: bool) -> None:
     """Change someone's password, and sign them out."""
     read_roster(config.state_dir).member(name)
     chosen = _ask_password(password_stdin)
     with changing_roster(config.state_dir) as roster:
         member = roster.member(name)
         roster.staff[roster.staff.index(member)] = replace(member, password=chosen)
+    _journal(config, f"{member.name} has a new password", by)
     click.echo(f"{printable(member.name)} has a new password, and is signed out.")
 
 
@@ -81,6 +88,16 @@ def list_staff(config: Config, as_json: bool) -> None:
             click.echo(f"{member.role:<10}{printable(member.name)}")
     if not members and not as_json:
         click.echo('There are none, so nobody can sign in. Add some with "tapis staff add NAME".')
+
+
+def _journal(config: Config, text: str, by: str) -> None:
+    """The change stands even so, since a broken journal must not keep someone on the staff."""
+    try:
+        journal_staff_change(config, text, by)
+    except Problem as problem:
+        click.echo(
+            printable(f"Warning: the change is made, but not journalled. {problem}"), err=True
+        )
 
 
 def _ask_password(from_stdin: bool) -> Password:

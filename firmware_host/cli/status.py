@@ -6,7 +6,7 @@ import click
 
 from firmware_host.cli.options import json_flag, print_json, print_labelled, with_config
 from firmware_host.config import Config
-from firmware_host.controller.messages import prison_orders
+from firmware_host.controller.messages import prison_orders, prison_text
 from firmware_host.controller.status import Deal, Status
 from firmware_host.daemon.client import ask_status
 
@@ -22,6 +22,10 @@ def status(config: Config, as_json: bool) -> None:
 
 def _lines(table: Status) -> Iterator[tuple[str, str]]:
     yield "Table", f"{table.table}, {table.game}"
+    if table.practice:
+        yield "PRACTICE", 'No coup counts until "tapis practice off".'
+    if table.croupier:
+        yield "Croupier", table.croupier
     yield "Phase", f"{table.phase}: {table.call}" if table.call else table.phase
     if table.cards:
         yield from _rows(table.cards)
@@ -29,10 +33,10 @@ def _lines(table: Status) -> Iterator[tuple[str, str]]:
         yield "Proposed", table.proposed.summary()
     if last := table.last:
         orders = prison_orders(last) if table.phase == "result" else []
-        yield "Last", " ".join((f"coup {last.coup}. {last.summary()}.", *orders))
+        yield "Last", " ".join((f"{last.name().lower()}. {last.summary()}.", *orders))
     yield "Lit", " ".join(table.lit) or "nothing"
     if table.prison:
-        yield "Prison", ", ".join(f"{chance} {level}" for chance, level in table.prison.items())
+        yield "Prison", prison_text(table.prison)
     if shoe := table.shoe:
         yield "Shoe", f"{shoe.left} left" + (f", {shoe.to_burn} to burn" if shoe.to_burn else "")
     for label, notices in (("FAULT", table.faults), ("Warning", table.warnings)):

@@ -3,7 +3,7 @@
 import click
 
 from firmware_host.backup.source import Source
-from firmware_host.cli.options import json_flag, print_json
+from firmware_host.cli.options import json_flag, print_json, printable
 from firmware_host.cli.progress import progress
 from firmware_host.cli.source import with_source
 from firmware_host.errors import Problem
@@ -28,4 +28,6 @@ def verify(source: Source, head: str | None, as_json: bool) -> None:
         print_json(verified)
         return
     click.echo(f"The journal is sound: {verified.entries} entries, {verified.coups} coups.")
+    for note in verified.notes:
+        click.echo(printable(note))
     click.echo(f"Head hash, to keep elsewhere: {verified.head}")

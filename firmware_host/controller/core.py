@@ -5,17 +5,28 @@ from collections.abc import Callable
 from math import inf
 from typing import Any
 
+from msgspec.structs import replace
+
 from firmware_host.config import Config
 from firmware_host.controller import handlers
 from firmware_host.controller.active_faults import ActiveFaults
 from firmware_host.controller.effects import Answer, Effect, Send
-from firmware_host.controller.inputs import Clock, CommandInput, Disk, Input, Link, Start, Stop
+from firmware_host.controller.inputs import (
+    Clock,
+    CommandInput,
+    Disk,
+    Input,
+    Link,
+    StaffChange,
+    Start,
+    Stop,
+)
 from firmware_host.controller.save_queue import SaveQueue
 from firmware_host.controller.sensors import Sensors, link_fault
 from firmware_host.controller.state import State
 from firmware_host.controller.transaction import Setup, Transaction
 from firmware_host.coup.commands import CommandName, Reply
-from firmware_host.coup.table import Table
+from firmware_host.coup.table import new_table
 from firmware_host.coup.view import View
 from firmware_host.journal.entries import Checkpoint
 from hardware.readings import Reading
@@ -32,8 +43,9 @@ class Controller:
     def __init__(
         self, config: Config, checkpoint: Checkpoint | None = None, now: float = 0
     ) -> None:
-        new_table = Table(phase="betting", game=config.table.game)
-        saved = checkpoint or Checkpoint(entry=0, table=new_table)
+        saved = checkpoint or Checkpoint(entry=0, table=new_table(config.table.game))
+        if saved.table.new and not saved.version:  # it was begun by "staff" or "archive"
+            saved = replace(saved, table=new_table(config.table.game))
         self._setup = Setup(config)
         self._sensors = Sensors(config, saved.bookmark)
         self._state = State(
@@ -157,7 +169,7 @@ class Controller:
                 handlers.on_disk(tx, line.error)
             case Link():
                 handlers.on_reading(tx, line.device, link_fault(line))
-            case CommandInput(ticket=int(ticket)):
+            case CommandInput(ticket=int(ticket)) | StaffChange(ticket=int(ticket)):
                 reply = Reply(False, f"An internal error, and the command was not taken: {error}")
                 tx.effects.append(Answer(ticket, reply))
         tx.finish(self._sensors.bookmark)
@@ -169,7 +181,9 @@ def _dispatch(tx: Transaction, line: Input) -> None:
         case Disk():
             handlers.on_disk(tx, line.error)
         case CommandInput():
-            handlers.on_command(tx, line.as_command(), line.ticket, line.history)
+            handlers.on_command(tx, line.as_command(), line.ticket, line.history, line.given)
+        case StaffChange():
+            handlers.on_staff_change(tx, line)
         case Clock():
             tx.change(epoch=line.wall - line.t)
         case Start():

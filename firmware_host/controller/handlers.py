@@ -9,11 +9,14 @@ from firmware_host import __version__
 from firmware_host.controller import messages
 from firmware_host.controller.active_faults import is_idle
 from firmware_host.controller.effects import Answer, Send
+from firmware_host.controller.inputs import StaffChange
 from firmware_host.controller.save_queue import HUNG_SECONDS
 from firmware_host.controller.transaction import Transaction
-from firmware_host.coup.commands import Command, Refused, Reply
+from firmware_host.coup.bank import COUNTS, Given
+from firmware_host.coup.commands import COMMANDS, Command, Refused, Reply
 from firmware_host.coup.record import Coup
 from firmware_host.coup.sequence import READINGS
+from firmware_host.coup.step import Step
 from firmware_host.coup.view import View
 from firmware_host.errors import Problem
 from firmware_host.journal.entries import timestamp
@@ -46,40 +49,60 @@ def on_reading(tx: Transaction, device: str, reading: Reading) -> None:
 
 
 def on_command(
-    tx: Transaction, command: Command, ticket: int | None = None, history: tuple[Coup, ...] = ()
+    tx: Transaction,
+    command: Command,
+    ticket: int | None = None,
+    history: tuple[Coup, ...] = (),
+    given: Given | None = None,
 ) -> None:
     before = tx.state
     try:
-        closed = _carry_out(tx, command, history)
+        step = _carry_out(tx, command, history, given)
     except Problem as refusal:
         tx.state = before
         if ticket is not None:
             code = refusal.code if isinstance(refusal, Refused) else None
             tx.effects.append(Answer(ticket, Reply(False, str(refusal), code)))
         return
-    table, saves = replace(tx.state.table, restored=False), tx.state.saves.hurried()
+    if not COMMANDS[command.command].clerical:
+        tx.change(table=replace(tx.state.table, restored=False))
+    view = View(tx.state.table, tx.state.table, tx.setup.house, ())
+    _answer_once_saved(tx, ticket, messages.outcome(view, step, before.saves.last_entry + 1))
+
+
+def on_staff_change(tx: Transaction, change: StaffChange) -> None:
+    tx.write("staff", change.text, by=change.by)
+    _answer_once_saved(tx, change.ticket, change.text)
+
+
+def _answer_once_saved(tx: Transaction, ticket: int | None, message: str) -> None:
+    saves = tx.state.saves.hurried()
     if ticket is not None:
-        reply = Reply(True, messages.outcome(View(table, table, tx.setup.house, ()), closed))
-        saves = replace(saves, waiting=(*saves.waiting, (saves.last_entry, Answer(ticket, reply))))
-    tx.change(table=table, saves=saves)
+        answer = Answer(ticket, Reply(True, message))
+        saves = replace(saves, waiting=(*saves.waiting, (saves.last_entry, answer)))
+    tx.change(saves=saves)
     if saves.is_hung:
         _answer_unsaved(tx, "the disk does not answer")
 
 
-def _carry_out(tx: Transaction, command: Command, history: tuple[Coup, ...]) -> list[Coup]:
-    """The coups that the command has closed or revised."""
+def _carry_out(
+    tx: Transaction, command: Command, history: tuple[Coup, ...], given: Given | None
+) -> Step | None:
     state, view = tx.state, tx.state.view(tx.setup.house)
     if not state.table.accepts(command):
         raise Refused(messages.STALE, "stale")
-    if command.command == "correct":
-        history = state.saves.with_unsaved(history, command.coup or state.table.coups)
-    if not view.awaits_disk and (step := tx.fire(command.command, command, history)):
-        return step.closed
+    if command.command == "correct" and (last := state.table.last):
+        first = command.coup or last.coup
+        history = state.saves.with_unsaved(history, first, practice=last.practice)
+    if command.kind in COUNTS and state.saves.has_unsaved_figure:  # `given` may be out of date
+        raise Refused("The last figure is not yet recorded. Try again in a moment.", "unfit")
+    if not view.awaits_disk and (step := tx.fire(command.command, command, history, given)):
+        return step
     fitting = tx.setup.commands(state)
     if command.command == "confirm" and "confirm" in fitting:  # for a fault, and not for a coup
         tx.change(faults=state.faults.cleared("internal"))
         tx.write("command", "confirm", command=command)
-        return []
+        return None
     raise Refused(messages.refusal(command, view, fitting), "unfit")
 
 

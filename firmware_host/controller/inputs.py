@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
-from firmware_host.coup.commands import Command
+from firmware_host.coup.bank import Given
+from firmware_host.coup.commands import Command, Text
 from firmware_host.coup.record import Coup
 
 Seconds = Annotated[float, Meta(ge=0, le=1e11)]
@@ -42,14 +43,22 @@ class CommandInput(Command, frozen=True, kw_only=True, tag_field="from", tag="cr
     history: tuple[Coup, ...] = ()
     """The coups that a correction reaches."""
 
+    given: Given | None = None
+
     @classmethod
-    def of(
-        cls, command: Command, t: float, ticket: int | None = None, history: tuple[Coup, ...] = ()
-    ) -> "CommandInput":
-        return cls(t=t, ticket=ticket, history=history, **asdict(command))
+    def of(cls, command: Command, t: float, ticket: int | None = None) -> "CommandInput":
+        return cls(t=t, ticket=ticket, **asdict(command))
 
     def as_command(self) -> Command:
         return Command(**{name: getattr(self, name) for name in Command.__struct_fields__})
+
+
+class StaffChange(Line, frozen=True, tag="staff"):
+    """It is only journalled."""
+
+    text: Text
+    by: Text | None = None
+    ticket: int | None = None
 
 
 class Link(Line, frozen=True, tag="link"):
@@ -83,4 +92,7 @@ class Stop(Line, frozen=True, tag="stop"):
     pass
 
 
-Input = WheelBytes | ShoeBytes | Edge | CommandInput | Link | Disk | Clock | Tick | Start | Stop
+Input = (
+    WheelBytes | ShoeBytes | Edge | CommandInput | StaffChange | Link | Disk | Clock | Tick | Start
+    | Stop
+)  # fmt: skip

@@ -1,11 +1,13 @@
 """The controller's sentences: for the journal, and in answer to the croupier."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from firmware_host.coup.commands import Command
+from firmware_host.coup.bank import FIGURE_NAMES, amount_of, figure_kind
+from firmware_host.coup.commands import COMMANDS, Command, FigureKind
 from firmware_host.coup.record import Coup
 from firmware_host.coup.step import Step
 from firmware_host.coup.view import View
+from firmware_host.games.prison import Prison
 from hardware.readings import Disputed, Drawn, NoNumber, NoSpin, Number
 
 STALE = "The table has moved on since that was sent. Look again, and repeat it."
@@ -24,8 +26,8 @@ _EVENTS = {
 
 def describe(trigger: str, step: Step) -> str:
     match step.event:
-        case Command(position=position, coup=coup, value=value):
-            words = (trigger, coup, position, value)
+        case Command(position=position, coup=coup, kind=kind, value=value, amend=amend):
+            words = (trigger, coup, position, kind, value, amend and f"in place of entry {amend}")
             return " ".join(str(word) for word in words if word is not None)
         case Number(pocket) | Disputed(pocket):
             return f"The wheel says {pocket}"
@@ -42,11 +44,61 @@ def prison_orders(coup: Coup) -> list[str]:
     return [f"{verb} the prison on {', '.join(on)}." for verb, on in orders.items() if on]
 
 
-def outcome(view: View, closed: Sequence[Coup]) -> str:
-    """Where a command has left the table."""
-    said = [
-        " ".join((f"Coup {coup.coup}. {coup.summary()}.", *prison_orders(coup))) for coup in closed
-    ]
+def changes(step: Step) -> list[str]:
+    """What a correction changes."""
+    old, new = step.history[0], step.closed[0]
+    cards = " with other cards" * (old.result() == new.result())
+    said = [f"{new.name()} was {old.result()}, now {new.result()}{cards}: {new.call}."]
+    for old, new in zip(step.history, step.closed, strict=False):
+        said += _prison_changes(old, new)
+    if new.coup == step.table.coups and old.prison != new.prison and not step.table.settled:
+        said.append(f"Now in prison: {prison_text(new.prison) or 'nothing'}.")
+    return said
+
+
+def _prison_changes(old: Coup, new: Coup) -> Iterator[str]:
+    for verb, was, now in ("taken", old.taken, new.taken), ("released", old.released, new.released):
+        undone = [chance for chance in was if chance not in now]
+        findings = {
+            "were never in prison": [it for it in undone if it not in new.prison_before],
+            f"should not have been {verb}": [it for it in undone if it in new.prison_before],
+        }
+        stakes = f"The stakes {verb} from prison at coup {new.coup}"
+        for finding, on in findings.items():
+            if on:
+                yield f"{stakes} {finding} ({', '.join(on)})."
+        if on := [chance for chance in now if chance not in was]:
+            yield f"At coup {new.coup}, the stakes in prison are {verb} ({', '.join(on)})."
+
+
+def prison_text(prison: Prison) -> str:
+    return ", ".join(f"{chance} {level}" for chance, level in prison.items())
+
+
+def _figure(step: Step, kind: FigureKind, entry: int) -> str:
+    said = f"Entry {entry} records the {FIGURE_NAMES[kind]}: {amount_of(step.command):,}."
+    if (given := step.given) and given.amount is not None:
+        said += f" Entry {given.entry} gave it as {given.amount:,}."
+    return said
+
+
+def outcome(view: View, step: Step | None, entry: int) -> str:
+    """What the command that is journalled in `entry` has done, and where it has left the table."""
+    closed, table, said = step.closed if step else [], view.table, []
+    name = step.command.command if step else None
+    if step and step.command.value is not None and (kind := figure_kind(step.command)):
+        said.append(_figure(step, kind, entry))
+    if name == "croupier" or (name == "open" and table.croupier):
+        said.append(f"{table.croupier or 'Nobody'} is on duty.")
+    if name and COMMANDS[name].clerical:
+        return " ".join(said)
+    if step and name == "correct":
+        said += changes(step)
+    else:
+        for coup in closed:
+            said += f"{coup.name()}. {coup.summary()}.", *prison_orders(coup)
+    if name == "practice":
+        said.append("Practice is on: no coup counts." if table.practice else "Practice is off.")
     now = f"Now {view.phase}"
     said.append(f"{now}: {view.call()}." if view.call() and not closed else f"{now}.")
     if view.table.shoe.to_burn and view.table.device == "shoe":

@@ -14,6 +14,7 @@ def public_status(status: Status) -> Status:
     return replace(
         status,
         proposed=None,
+        croupier=None,
         # A result is proposed as soon as both rows are complete, and then they tell the winner.
         cards=None if status.proposed else status.cards,
         last=status.last and public_coup(status.last),
@@ -27,7 +28,7 @@ def public_status(status: Status) -> Status:
 def public_coup(coup: Coup) -> Coup:
     """Without the names of the staff, or their reasons, which may quote a number."""
     correction = coup.correction and replace(coup.correction, by=None, reason=None)
-    coup = replace(coup, proposed=None, by=None, correction=correction)
+    coup = replace(coup, proposed=None, by=None, correction=correction, former=(), croupier=None)
     if coup.status == "void":
         return replace(coup, reason=coup.call, noir=None, rouge=None, unplaced=())
     return coup

@@ -34,7 +34,7 @@ class Replay:
             while self._instant_disk and self._controller.next_deadline() <= line.t:
                 self._apply(self._controller.expire(line.t))
             if isinstance(line, CommandInput) and not line.history:
-                line = with_history(line, self.coups)
+                line = with_history(line, self.coups, self._controller.state)
             self._apply(self._controller.handle(line))
 
     def _apply(self, effects: list[Effect]) -> None:

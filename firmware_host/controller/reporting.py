@@ -51,6 +51,9 @@ def status_of(
         entries=state.saves.saved.entry,
         devices=controller.gauges(),
         restored=table.restored and view.result is not None,
+        croupier=table.croupier,
+        # Until the change is saved, `last` and `prison` are still those of before.
+        practice=table.practice or view.saved.practice,
         service=service,
     )
 

@@ -4,6 +4,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from firmware_host.controller.effects import Answer
+from firmware_host.coup.bank import figure_kind
+from firmware_host.coup.corrections import REACH
 from firmware_host.coup.record import Coup
 from firmware_host.journal.entries import Checkpoint, Entry
 
@@ -53,11 +55,20 @@ class SaveQueue(Struct, frozen=True):
         """Someone is waiting, so a disk that has failed is tried again at once."""
         return self if self.saving else replace(self, deadline=None)
 
-    def with_unsaved(self, history: tuple[Coup, ...], first: int) -> tuple[Coup, ...]:
-        """The unbroken run of coups from `first`, brought up to date with what the disk lacks."""
-        coups = {coup.coup: coup for coup in history}
-        coups |= {entry.coup.coup: entry.coup for entry in self.unsaved if entry.coup}
+    def with_unsaved(
+        self, history: tuple[Coup, ...], first: int, *, practice: bool
+    ) -> tuple[Coup, ...]:
+        """The run of coups from `first`, brought up to date with what the disk lacks."""
+        known = (*history, *(entry.coup for entry in self.unsaved if entry.coup))
+        coups = {it.coup: it for it in known if it.practice == practice and it.coup >= first}
         run: list[Coup] = []
-        while coup := coups.get(first + len(run)):
-            run.append(coup)
+        for number in sorted(coups):
+            # Only a restore's gap parts two coups, unless the history stopped at its reach.
+            if len(run) >= REACH and number != run[-1].coup + 1:
+                break
+            run.append(coups[number])
         return tuple(run)
+
+    @property
+    def has_unsaved_figure(self) -> bool:
+        return any(entry.command and figure_kind(entry.command) for entry in self.unsaved)

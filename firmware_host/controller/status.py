@@ -97,4 +97,8 @@ class Status(Struct, frozen=True, kw_only=True):
     restored: bool = False
     """The result is from before a restart, and nothing has shown since that it is the latest."""
 
+    croupier: str | None = None
+    practice: bool = False
+    """No coup counts. `coup`, `last` and `prison` are then practice's own."""
+
     service: Service | None = None

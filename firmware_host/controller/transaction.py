@@ -11,7 +11,8 @@ from firmware_host.config import Config
 from firmware_host.controller import messages
 from firmware_host.controller.effects import Effect, Save, Show
 from firmware_host.controller.state import State
-from firmware_host.coup.commands import Command, CommandName
+from firmware_host.coup.bank import Given
+from firmware_host.coup.commands import COMMANDS, Command, CommandName
 from firmware_host.coup.machine import Machines
 from firmware_host.coup.record import Coup
 from firmware_host.coup.step import Step
@@ -62,7 +63,11 @@ class Transaction:
         self.state = replace(self.state, **changes)
 
     def fire(
-        self, trigger: str, event: Command | Reading | None = None, history: tuple[Coup, ...] = ()
+        self,
+        trigger: str,
+        event: Command | Reading | None = None,
+        history: tuple[Coup, ...] = (),
+        given: Given | None = None,
     ) -> Step | None:
         """Run a trigger through the sequence, and journal what it did. None if no row fits."""
         before, now, time = self.state.table, self.state.now, timestamp(self.state.wall)
@@ -74,6 +79,7 @@ class Transaction:
             time=time,
             by_hand=self.setup.by_hand(self.state),
             history=history,
+            given=given,
         )
         if not self.setup.machines[before.game].fire(trigger, step):
             return None
@@ -88,8 +94,10 @@ class Transaction:
         text = step.unseen_card or messages.describe(trigger, step)
         self.write("command" if command else "event", text, command=command)
         for coup in step.closed:
-            self.write("coup", f"Coup {coup.coup}. {coup.summary()}", coup=coup)
-        if "internal" in self.state.faults and (command or step.closed):
+            kind: Kind = "practice" if coup.practice else "coup"
+            self.write(kind, f"{coup.name()}. {coup.summary()}", coup=coup)
+        attended = command is not None and not COMMANDS[command.command].clerical
+        if "internal" in self.state.faults and (attended or step.closed):
             self.change(faults=self.state.faults.cleared("internal"))
         self.misread = step.misread
         return step
@@ -102,6 +110,7 @@ class Transaction:
             kind=kind,
             text=text,
             phase=state.table.phase,
+            practice=state.table.practice,
             **details,
         )
         self.change(saves=replace(saves, unsaved=(*saves.unsaved, entry)))

@@ -198,7 +198,9 @@ def pass_and_load(step: Step) -> None:
 
 
 def load_shoe(step: Step) -> None:
-    step.change(shoe=Shoe(to_burn=_rules(step).burn), strays=())
+    table = step.table
+    number = table.shoe_number + bool(table.shoe.gone)  # an unused shoe keeps its number
+    step.change(shoe=Shoe(to_burn=_rules(step).burn), shoe_number=number, strays=())
 
 
 def count_card(step: Step) -> None:

@@ -7,8 +7,10 @@ from msgspec import Meta, Struct
 from firmware_host.errors import Problem
 
 Argument = Literal[
-    "bank", "ball-or-card", "card", "position", "count", "game", "coup", "result", "limits"
+    "bank", "ball-or-card", "card", "position", "count", "game", "coup", "result", "limits",
+    "figure", "name", "on-or-off",
 ]  # fmt: skip
+FigureKind = Literal["opening", "fill", "credit", "drop", "closing"]
 Subject = Literal["table", "coup", "rows", "prison", "nothing"]
 
 
@@ -22,6 +24,9 @@ class Definition(Struct, frozen=True):
 
     about: Subject = "table"
     """What it refers to. One that is sent with a `subject` is stale only if that has changed."""
+
+    clerical: bool = False
+    """It only keeps the books, and so does not show that anyone has looked at the table."""
 
 
 COMMANDS = {
@@ -83,6 +88,29 @@ COMMANDS = {
         role="manager",
         about="nothing",
     ),
+    "croupier": Definition(
+        "Put someone on duty.",
+        ("name",),
+        "Each coup that begins from now on carries the name. With no NAME, nobody is on duty.",
+        about="nothing",
+        clerical=True,
+    ),
+    "bank": Definition(
+        "Record a fill, a credit, the drop or a count.",
+        ("figure",),
+        "It is for the latest sitting, open or closed. With --reason, a count that was given "
+        "already is amended. With --amend too, any figure is.",
+        role="manager",
+        about="nothing",
+        clerical=True,
+    ),
+    "practice": Definition(
+        "Keep the coups that follow out of the books, or stop doing so.",
+        ("on-or-off",),
+        "They have their own numbers and their own prison.",
+        role="manager",
+        about="coup",
+    ),
 }
 
 # msgspec refuses any other name, but a type checker cannot follow a Literal that is computed.
@@ -99,13 +127,17 @@ Text = Annotated[str, Meta(max_length=500)]
 class Command(Struct, frozen=True, kw_only=True, omit_defaults=True):
     command: CommandName
     value: Text | int | None = None
-    """A number, a card, a game, a count of cards or the bank, as the command requires."""
+    """A number, a card, a game, a count of cards, an amount or a name, as the command requires."""
 
     position: int | None = None
     """Which card of the coup, counting from 1 in the order drawn."""
 
     coup: Annotated[int, Meta(ge=1, le=10**12)] | None = None
     settled: bool = False
+    kind: FigureKind | None = None
+    amend: Annotated[int, Meta(ge=1, le=10**12)] | None = None
+    """The entry of the figure that `bank` puts right."""
+
     by: Text | None = None
     reason: Text | None = None
     token: Text | None = None

@@ -1,7 +1,13 @@
 """Guards, actions and rows that all games share."""
 
-import re
-
+from firmware_host.coup.books import (
+    asks_present_mode,
+    change_croupier,
+    check_figure,
+    count_bank,
+    is_first_count,
+    switch_practice,
+)
 from firmware_host.coup.commands import Command, Refused
 from firmware_host.coup.corrections import correct, has_history, voids_last
 from firmware_host.coup.faults import Fault
@@ -10,8 +16,6 @@ from firmware_host.coup.sequence import ANY, BETWEEN, STAY, sequence
 from firmware_host.coup.step import Step
 from firmware_host.coup.table import ChangedLimits, Play, Table
 from firmware_host.games.cards import lay
-
-_AMOUNT = re.compile(r"[0-9]{1,15}(\.[0-9]{1,2})?")
 
 
 def in_flight(step: Step) -> bool:
@@ -41,6 +45,7 @@ def begin_coup(step: Step) -> None:
             rules=step.rules,
             confirm=step.house.confirms[step.table.game] or step.table.confirm_next,
             wheel=step.house.wheel if step.rules.roulette else None,
+            croupier=step.table.croupier,
         )
         step.change(play=play, spent_on=None, disputed=None, deadline=None, confirm_next=False)
 
@@ -114,6 +119,9 @@ def record(
         rules=play.rules,
         wheel=play.wheel,
         revision=1,
+        croupier=play.croupier or table.croupier,
+        shoe=table.shoe_number if rows and table.edition > 1 else None,
+        practice=table.practice,
     ).judged()
 
 
@@ -152,7 +160,7 @@ def relight(step: Step) -> None:
 
 
 def close_table(step: Step) -> None:
-    check_bank(step)
+    count_bank(step)
     put_out(step)
 
 
@@ -161,10 +169,9 @@ def void_last(step: Step) -> None:
     put_out(step)
 
 
-def check_bank(step: Step) -> None:
-    bank = step.command.value
-    if bank is not None and not _AMOUNT.fullmatch(str(bank)):
-        raise Refused(f'"{bank}" is not an amount. Give the bank in figures, such as 80000.50.')
+def change_mode(step: Step) -> None:
+    put_out(step)
+    switch_practice(step)
 
 
 def settle_prison(step: Step) -> None:
@@ -196,14 +203,20 @@ def change_limits(step: Step) -> None:
 
 # fmt: off
 TABLE_COMMANDS = sequence(
-    # on        from                            to          if           do
-    ("open",    "closed",                       "betting",  None,        check_bank),
-    ("close",   "betting no-more-bets result",  "closed",   no_coup,     close_table),
-    ("settle",  BETWEEN,                        STAY,       no_coup,     settle_prison),
-    ("game",    "closed",                       STAY,       None,        change_game),
-    ("game",    "betting result",               "betting",  no_strays,   change_game),
-    ("limits",  "closed betting result",        STAY,       None,        change_limits),
-    ("correct", "result",                       "betting",  voids_last,  void_last),
-    ("correct", ANY,                            STAY,       has_history, correct),
+    # on         from                           to         if                 do
+    ("open",     "closed",                      "betting", None,              count_bank),
+    ("open",     ANY,                           STAY,      is_first_count,    count_bank),
+    ("close",    "betting no-more-bets result", "closed",  no_coup,           close_table),
+    ("settle",   BETWEEN,                       STAY,      no_coup,           settle_prison),
+    ("game",     "closed",                      STAY,      None,              change_game),
+    ("game",     "betting result",              "betting", no_strays,         change_game),
+    ("limits",   "closed betting result",       STAY,      None,              change_limits),
+    ("correct",  "result",                      "betting", voids_last,        void_last),
+    ("correct",  ANY,                           STAY,      has_history,       correct),
+    ("croupier", ANY,                           STAY,      None,              change_croupier),
+    ("bank",     ANY,                           STAY,      None,              check_figure),
+    ("practice", ANY,                           STAY,      asks_present_mode, None),
+    ("practice", "closed",                      STAY,      None,              change_mode),
+    ("practice", "betting result",              "betting", no_strays,         change_mode),
 )
 # fmt: on

@@ -23,25 +23,29 @@ def voids_last(step: Step) -> bool:
 
 def correct(step: Step) -> None:
     command, table = step.command, step.table
-    number = command.coup or table.coups
-    if not step.history or step.history[0].coup != number:
-        raise Refused(f"There is no coup {number}. The closed coups are 1 to {table.coups}.")
+    last = table.last.coup if table.last else 0
+    number = command.coup or last
+    if number > last or not step.history or step.history[0].coup != number:
+        lost = " It was lost in a restore." * (number <= table.coups and not table.practice)
+        closed = f" The closed coups are 1 to {last}." if last else ""
+        raise Refused(f"There is no {'practice ' * table.practice}coup {number}.{lost or closed}")
     note = Correction(coup=number, time=step.time, by=command.by, reason=command.reason)
 
-    def revise(coup: Coup) -> None:
-        revised = replace(coup, revision=coup.revision + 1, correction=note).judged()
+    def revise(old: Coup, new: Coup) -> None:
+        former = (*old.former, old.as_former(note)) if table.edition > 1 else ()
+        revised = replace(new, revision=old.revision + 1, correction=note, former=former).judged()
         step.closed.append(revised)
-        if revised.coup == table.coups:
+        if revised.coup == last:
             # A result that is lit anew is timed anew.
             step.change(last=revised, disputed=None, deadline=table.play and table.deadline)
 
-    revise(_put_right(step.history[0], step))
+    revise(step.history[0], _put_right(step.history[0], step))
     for later in step.history[1:]:
         prison = step.closed[-1].prison
         if later.settled or later.prison_before == prison:
             return
-        revise(replace(later, prison_before=prison))
-    if step.closed[-1].coup != table.coups:
+        revise(later, replace(later, prison_before=prison))
+    if step.closed[-1].coup != last:
         raise Refused(f"This would change the prison of more than {REACH} coups, which is too far.")
     if not table.settled:
         step.change(prison=step.closed[-1].prison)

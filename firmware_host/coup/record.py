@@ -24,6 +24,22 @@ class Correction(Struct, frozen=True, kw_only=True, omit_defaults=True):
     reason: str | None = None
 
 
+class Former(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A coup as it stood until a correction."""
+
+    revision: int
+    status: Literal["decided", "void"]
+    number: Pocket | None = None
+    noir: tuple[Card, ...] | None = None
+    rouge: tuple[Card, ...] | None = None
+    call: str
+    prison: Prison
+    correction: Correction
+
+    def result(self) -> str:
+        return _result(self)
+
+
 class Coup(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """This is stored. It may gain fields with defaults, and may never lose or change one."""
 
@@ -57,6 +73,23 @@ class Coup(Struct, frozen=True, kw_only=True, omit_defaults=True):
     wheel: str | None = None
     revision: int
     correction: Correction | None = None
+    former: tuple[Former, ...] = ()
+    """Oldest first."""
+
+    croupier: str | None = None
+    shoe: int | None = None
+    practice: bool = False
+    """Practice coups are numbered apart from the real ones."""
+
+    def as_former(self, correction: Correction) -> Former:
+        kept = (name for name in Former.__struct_fields__ if name != "correction")
+        return Former(correction=correction, **{name: getattr(self, name) for name in kept})
+
+    def name(self) -> str:
+        return f"{'Practice coup' if self.practice else 'Coup'} {self.coup}"
+
+    def result(self) -> str:
+        return _result(self)
 
     def outcome(self) -> Outcome:
         if self.status == "void":
@@ -86,6 +119,11 @@ class Coup(Struct, frozen=True, kw_only=True, omit_defaults=True):
         """In a line, for people."""
         if self.status == "void":
             return f"Void: {self.reason}"
-        if self.number is not None:
-            return f"{self.number}: {self.call}"
-        return f"{cards.total(self.noir or ())} to {cards.total(self.rouge or ())}: {self.call}"
+        return f"{self.result()}: {self.call}"
+
+
+def _result(coup: Coup | Former) -> str:
+    """The number, the totals of the rows, or "void"."""
+    if coup.status == "void":
+        return "void"
+    return coup.number or f"{cards.total(coup.noir or ())} to {cards.total(coup.rouge or ())}"

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
+from firmware_host.coup.bank import Given
 from firmware_host.coup.commands import Command, Refused
 from firmware_host.coup.record import Coup
 from firmware_host.coup.table import House, Play, Table
@@ -30,6 +31,9 @@ class Step(Struct, kw_only=True):
 
     history: tuple[Coup, ...] = ()
     """For a correction: the coup to be put right, and those after it."""
+
+    given: Given | None = None
+    """For `bank`: the figure that it would replace."""
 
     closed: list[Coup] = []
     """The coups that this step has closed or revised."""

@@ -53,6 +53,7 @@ class Play(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     manual: bool = False
     hold: Fault | None = None
+    croupier: str | None = None
 
 
 class Shoe(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -73,6 +74,16 @@ class ChangedLimits(Struct, frozen=True):
     limits: Limits
     instead_of: Limits
     """The configuration's, when the change was made."""
+
+
+class RealPlay(Struct, frozen=True, kw_only=True):
+    """What is set aside during practice. Each field is a `Table`'s."""
+
+    game: Game
+    last: Coup | None
+    prison: Prison
+    settled: bool
+    numbered_to: int
 
 
 class Table(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -103,6 +114,18 @@ class Table(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """An error may have lost a card, so the next coup is confirmed whatever the house's rule."""
 
     changed_limits: ChangedLimits | None = None
+    croupier: str | None = None
+    shoe_number: int = 1
+    new: bool = False
+    """It has been open since its journal began, and its bank has not been counted."""
+
+    numbered_to: int = 0
+    """The next coup's number follows this, if it is beyond the last coup's."""
+
+    real: RealPlay | None = None
+    practice_coups: int = 0
+    """How many there were when practice last ended."""
+
     edition: int = 1
     """Only a replay runs an old one, so that a recording gives the coups that it gave then."""
 
@@ -112,8 +135,12 @@ class Table(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def coups(self) -> int:
-        """How many have closed."""
-        return self.last.coup if self.last else 0
+        """The last number that has been used."""
+        return max(self.last.coup if self.last else 0, self.numbered_to)
+
+    @property
+    def practice(self) -> bool:
+        return self.real is not None
 
     @property
     def token(self) -> str:
@@ -164,3 +191,7 @@ class Table(Struct, frozen=True, kw_only=True, omit_defaults=True):
         dark = restored and not relight
         # The deadline was set by a clock that has since been reset.
         return replace(self, deadline=None, restored=restored, dark=dark, edition=EDITION)
+
+
+def new_table(game: Game) -> Table:
+    return Table(phase="betting", game=game, new=True)

@@ -41,7 +41,9 @@ class View(Struct, frozen=True):
         last, saved = self.table.last, self.saved.last
         if self.table.phase != "result":
             return False
-        return not (last and saved and (last.coup, last.winners) == (saved.coup, saved.winners))
+        if not last or not saved or last.practice != saved.practice:
+            return True
+        return (last.coup, last.winners) != (saved.coup, saved.winners)
 
     @property
     def phase(self) -> Phase:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from firmware_host.coup.commands import Command
+from firmware_host.coup.commands import Command, Text
 
 SOCKET_NAME = "control.sock"
 LONGEST_REQUEST = 16_384
@@ -38,13 +38,20 @@ class SendCommand(Ask, frozen=True, tag="command"):
     """On this machine's monotonic clock. After that, its sender no longer expects it to happen."""
 
 
+class NoteStaff(Ask, frozen=True, tag="staff"):
+    """Answered with a `Reply`, once this change of staff is in the journal."""
+
+    text: Text
+    by: Text | None = None
+
+
 class Light(Ask, frozen=True, tag="light"):
     """A lamp test on a closed table, until the asker hangs up. Answered with a `Reply`."""
 
     outputs: tuple[int, ...]
 
 
-Request = AskStatus | Watch | Listen | SendCommand | Light
+Request = AskStatus | Watch | Listen | SendCommand | NoteStaff | Light
 
 
 @contextmanager

@@ -1,7 +1,6 @@
 """Answers what is asked over the control socket."""
 
 from collections.abc import Callable
-from functools import partial
 from itertools import count
 from selectors import BaseSelector
 from time import monotonic
@@ -12,14 +11,21 @@ from msgspec.structs import replace
 from firmware_host.controller.capture import encode_line, header_of
 from firmware_host.controller.core import Controller
 from firmware_host.controller.effects import Answer
-from firmware_host.controller.history import history_for, needs_history
-from firmware_host.controller.inputs import CommandInput, Input
+from firmware_host.controller.history import needs_history, with_history
+from firmware_host.controller.inputs import CommandInput, Input, StaffChange
 from firmware_host.controller.status import Status
 from firmware_host.coup.commands import Command, Reply
-from firmware_host.coup.record import Coup
 from firmware_host.daemon.journal_writer import JournalWriter
 from firmware_host.daemon.lamp_output import LampOutput
-from firmware_host.daemon.protocol import AskStatus, Light, Listen, Request, SendCommand, Watch
+from firmware_host.daemon.protocol import (
+    AskStatus,
+    Light,
+    Listen,
+    NoteStaff,
+    Request,
+    SendCommand,
+    Watch,
+)
 from firmware_host.daemon.server import Client, Server
 from firmware_host.errors import Problem
 
@@ -69,6 +75,8 @@ class RequestHandler:
                     client.send(encode_line(header_of(self._controller)))
                 case SendCommand():
                     self._give(client, request.command, request.expires)
+                case NoteStaff(text, by):
+                    self._feed(StaffChange(monotonic(), text, by, self._ticket(client)))
                 case Light():
                     self._light(client, request.outputs)
         except Problem as problem:
@@ -77,21 +85,29 @@ class RequestHandler:
     def _give(self, client: Client, command: Command, expires: float | None) -> None:
         command = replace(command, reason=(command.reason or "").strip() or None)
 
-        def feed(history: tuple[Coup, ...]) -> None:
+        line, controller = CommandInput.of(command, monotonic()), self._controller
+
+        def feed(line: CommandInput) -> None:
             now = monotonic()
             if expires is not None and now > expires:
                 client.answer(Reply(False, LATE, "late"))
             elif client.is_open:  # or else whoever asked has given up while the disk was slow
-                ticket = next(self._tickets)
-                self._waiting[ticket] = client
-                self._feed(CommandInput.of(command, now, ticket, history))
+                self._feed(replace(line, t=now, ticket=self._ticket(client)))
 
         if needs_history(command):
+            state, day_starts = controller.state, controller.config.table.day_starts
             self._writer.read(
-                partial(history_for, command), feed, lambda why: client.answer(Reply(False, why))
+                lambda journal: with_history(line, journal, state, day_starts),
+                feed,
+                lambda why: client.answer(Reply(False, why)),
             )
         else:
-            feed(())
+            feed(line)
+
+    def _ticket(self, client: Client) -> int:
+        ticket = next(self._tickets)
+        self._waiting[ticket] = client
+        return ticket
 
     def _light(self, client: Client, outputs: tuple[int, ...]) -> None:
         lamps = self._controller.config.lamps

@@ -13,8 +13,28 @@ from hardware.decoder import Bookmark
 
 Kind = Literal[
     "start", "stop", "version", "configuration", "command", "event", "coup", "fault", "mended",
-    "remark",
+    "remark", "practice", "staff", "restore", "archive",
 ]  # fmt: skip
+
+
+class Restore(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """The entries before this one came from a backup."""
+
+    backup: str
+    gap: tuple[int, int] | None = None
+    """The first and the last of the coups that were played after it, and are lost."""
+
+    lost_heads: tuple[str, ...] = ()
+    """Head hashes that the journal had after the backup, as far as they are known."""
+
+
+class Archive(Struct, frozen=True, kw_only=True):
+    """The journal that was put away when this one began."""
+
+    file: str
+    entries: int
+    coups: int
+    head: str
 
 
 class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -33,6 +53,23 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """The fault that began or was mended."""
 
     settings: dict[str, Any] | None = None
+    restore: Restore | None = None
+    archive: Archive | None = None
+    by: str | None = None
+    reason: str | None = None
+    """Who did it and why, where there is no `command` to say."""
+
+    practice: bool = False
+    """It left the table in practice."""
+
+    @property
+    def filed_under(self) -> int | None:
+        return filed_under(self.coup.coup, practice=self.coup.practice) if self.coup else None
+
+
+def filed_under(number: int, *, practice: bool) -> int:
+    """Practice coups are filed below zero, where no reader of the real ones meets them."""
+    return -number if practice else number
 
 
 class Checkpoint(Struct, frozen=True, kw_only=True):
@@ -42,6 +79,8 @@ class Checkpoint(Struct, frozen=True, kw_only=True):
     table: Table
     bookmark: Bookmark | None = None
     version: str = ""
+    """Of the daemon that last ran. It is empty if none has."""
+
     configuration: str = ""
     """A fingerprint, by which a change is noticed."""
 

@@ -4,14 +4,16 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from firmware_host.coup.record import Coup
 from firmware_host.errors import Problem
-from firmware_host.journal.entries import Checkpoint, Entry, Kind
+from firmware_host.journal.entries import Checkpoint, Entry, Kind, filed_under
 from firmware_host.journal.format import (
     FILE_NAME,
     LOG_NAME,
@@ -72,7 +74,7 @@ class Reader:
         try:
             if not is_blank(connection, self.path):
                 return connection
-        except (sqlite3.Error, Problem) as error:
+        except (sqlite3.Error, UnicodeDecodeError, Problem) as error:
             connection.close()
             rescue = _RESCUES.get(getattr(error, "sqlite_errorname", ""))
             if rescue and how == _PLAINLY:
@@ -85,6 +87,8 @@ class Reader:
     def _explained(self) -> Iterator[None]:
         try:
             yield
+        except UnicodeDecodeError as error:  # SQLite's message quotes what it could not parse
+            raise Damaged(self.path, "its list of tables cannot be read") from error
         except (OSError, sqlite3.Error) as error:
             name = getattr(error, "sqlite_errorname", "")
             if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")):
@@ -117,6 +121,10 @@ class Reader:
             raise Damaged(self.path, f"its checkpoint does not belong to its last entry, {number}")
         return self.decode(body, Checkpoint)
 
+    def in_practice(self) -> bool:
+        checkpoint = self.checkpoint()
+        return checkpoint is not None and checkpoint.table.practice
+
     def head(self) -> tuple[int, bytes]:
         """The number and the hash of the last entry."""
         rows = self.query("SELECT entry, hash FROM entries ORDER BY entry DESC LIMIT 1")
@@ -135,55 +143,90 @@ class Reader:
             if not wanted or kind in wanted:
                 yield self.decode(body, Entry)
 
-    def entries_back(self, kind: Kind) -> Iterator[Entry]:
-        """Those of one kind, the latest first."""
-        sql = "SELECT entry, body FROM entries WHERE entry < ? AND kind = ? ORDER BY 1 DESC LIMIT ?"
-        before = LARGEST_NUMBER
-        while page := self.query(sql, before, kind, PAGE):
-            yield from (self.decode(body, Entry) for _, body in page)
-            before = page[-1][0]
+    def entry(self, number: int) -> Entry:
+        rows = self.query("SELECT body FROM entries WHERE entry = ?", number)
+        if not rows:
+            raise Damaged(self.path, f"entry {number} is missing")
+        return self.decode(rows[0][0], Entry)
 
-    def last_coup(self) -> int:
-        """Its number, which is also how many there are."""
-        [(number,)] = self.query("SELECT max(coup) FROM entries WHERE coup IS NOT NULL")
-        return number or 0
+    def amendments(self, after: int, last: int) -> Iterator[Entry]:
+        """Of the bank's figures. A quotation mark that was typed is stored escaped."""
+        sql = (
+            "SELECT body FROM entries WHERE entry > ? AND entry <= ? AND kind = 'command'"
+            " AND instr(body, '\"amend\":') ORDER BY entry"
+        )
+        return (self.decode(body, Entry) for (body,) in self.query(sql, after, last))
 
-    def coups(self, first: int = 1) -> Iterator[Coup]:
+    def last_coup(self, *, practice: bool = False) -> int:
+        """Its number. That is also how many there are, unless a restore has declared a gap."""
+        last = "-min(coup)" if practice else "max(coup)"
+        [(number,)] = self.query(f"SELECT {last} FROM entries WHERE coup IS NOT NULL")
+        return max(number or 0, 0)
+
+    def coups(self, first: int = 1, *, practice: bool = False) -> Iterator[Coup]:
         """Each coup's last revision, oldest first."""
+        return self._coups(min(max(first, 1), LARGEST_NUMBER - 1), LARGEST_NUMBER, practice)
+
+    def coups_back(self, *, practice: bool = False) -> Iterator[Coup]:
+        """The same, the latest first."""
+        return self._coups(LARGEST_NUMBER, 0, practice)
+
+    def _coups(self, first: int, last: int, practice: bool) -> Iterator[Coup]:
+        start, end = filed_under(first, practice=practice), filed_under(last, practice=practice)
+        step, order = (1, "ASC") if start <= end else (-1, "DESC")
         # With max(), SQLite takes the other columns from the row that has the maximum.
         sql = (
-            "SELECT coup, body, max(entry) FROM entries WHERE coup >= ?"
-            " GROUP BY coup ORDER BY coup LIMIT ?"
+            "SELECT coup, body, max(entry) FROM entries WHERE coup BETWEEN ? AND ?"
+            f" GROUP BY coup ORDER BY coup {order} LIMIT ?"
         )
-        first = min(max(first, 1), LARGEST_NUMBER)
-        while page := self.query(sql, first, PAGE):
-            yield from filter(None, (self.decode(body, Entry).coup for _, body, _ in page))
-            first = page[-1][0] + 1
+        while page := self.query(sql, *(start, end)[::step], PAGE):
+            for _, body, _ in page:
+                if coup := self.decode(body, Entry).coup:
+                    yield coup if len(coup.former) == coup.revision - 1 else self._completed(coup)
+            start = page[-1][0] + step
 
-    def recent(self, count: int) -> list[Coup]:
+    def _completed(self, coup: Coup) -> Coup:
+        """The first release kept a coup's former results only in their own entries."""
+        revisions = self.revisions(coup.coup)[: coup.revision]
+        former = [
+            old.as_former(new.correction) for old, new in pairwise(revisions) if new.correction
+        ]
+        return replace(coup, former=tuple(former))
+
+    def revisions(self, number: int, *, practice: bool = False) -> list[Coup]:
+        """A coup as it was first recorded, and after each correction."""
+        sql = "SELECT body FROM entries WHERE coup = ? ORDER BY entry"
+        rows = self.query(sql, filed_under(number, practice=practice))
+        return [coup for (body,) in rows if (coup := self.decode(body, Entry).coup)]
+
+    def recent(self, count: int, *, practice: bool = False) -> list[Coup]:
         """The last coups, oldest first."""
-        return list(self.coups(self.last_coup() - count + 1))
+        return [*islice(self.coups_back(practice=practice), count)][::-1]
 
-    def coup(self, number: int) -> Coup:
-        coup = next(self.coups(number), None)
-        if coup is None or coup.coup != number:
-            last = self.last_coup()
-            held = f"It holds coups 1 to {last}." if last else "It holds none yet."
-            raise Problem(f"The journal has no coup {number}. {held}")
-        return coup
+    def coup(self, number: int, *, practice: bool = False) -> Coup:
+        coup = next(self.coups(number, practice=practice), None)
+        if coup and coup.coup == number:
+            return coup
+        last = self.last_coup(practice=practice)
+        held = f"It holds coups 1 to {last}." if last else "It holds none yet."
+        if 0 < number < last:
+            held = "It is in the gap that a restore declared."
+        raise Problem(f"The journal has no {'practice ' * practice}coup {number}. {held}")
 
-    def timeline(self, number: int) -> Iterator[Entry]:
+    def timeline(self, number: int, *, practice: bool = False) -> Iterator[Entry]:
         """Everything from the close of the coup before to this one's, and then its corrections."""
-        self.coup(number)
+        self.coup(number, practice=practice)
         revisions = "SELECT entry FROM entries WHERE coup = ? ORDER BY entry"
-        before = self.query(revisions, number - 1)
-        closed, *corrected = (entry for (entry,) in self.query(revisions, number))
+        filed = filed_under(number, practice=practice)
+        closed, *corrected = (entry for (entry,) in self.query(revisions, filed))
+        earlier = next(self._coups(number - 1, 0, practice), None)
+        before = earlier and self.query(revisions, filed_under(earlier.coup, practice=practice))
         for entry in self.entries(before[0][0] if before else 0):
-            yield entry
+            if entry.practice == practice:
+                yield entry
             if entry.entry >= closed:
                 break
-        for revision in corrected:
-            yield next(self.entries(revision - 1))
+        yield from map(self.entry, corrected)
 
     def copy_to(self, folder: Path) -> None:
         """Write a consistent copy, as one plain file."""

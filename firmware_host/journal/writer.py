@@ -48,7 +48,7 @@ class Writer:
                 raise Problem(f"{self._path} was removed or replaced while the table was running")
             body = msgspec.json.encode(entry)
             number, head = entry.entry, chain(head, body)
-            rows.append((number, entry.kind, entry.coup and entry.coup.coup, body.decode(), head))
+            rows.append((number, entry.kind, entry.filed_under, body.decode(), head))
         state = msgspec.json.encode(checkpoint)
 
         connection.execute("BEGIN IMMEDIATE")
@@ -76,6 +76,15 @@ class Writer:
 
     def _files(self) -> tuple[int, int]:
         return self._path.stat().st_ino, self._log.stat().st_ino
+
+    def fold_log(self) -> None:
+        """Leave the journal as one plain file."""
+        try:
+            self._connect().execute("PRAGMA journal_mode = DELETE")
+        except (sqlite3.Error, OSError) as error:
+            raise Problem(f"{self._path} is in use ({error}). Stop what is reading it.") from error
+        finally:
+            self._disconnect()
 
     def close(self) -> None:
         if self._connection:

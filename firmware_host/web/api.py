@@ -97,7 +97,8 @@ class Api:
         return json_response(facts | asdict(settlement))
 
     async def metrics(self, request: Request) -> Response:
-        if status := self._broadcaster.update.status:
+        status = self._broadcaster.update.status
+        if status and not status.practice:
             coups: int | None = status.last.coup if status.last else 0
         else:
             coups = await asyncio.to_thread(self._coups_on_disk)
@@ -118,7 +119,9 @@ class Api:
 
     def _played(self, number: int | None) -> Coup:
         with Reader(self._config.state_dir) as journal:
-            return journal.coup(number or journal.last_coup() or 1)
+            practice = journal.in_practice()
+            number = number or journal.last_coup(practice=practice) or 1
+            return journal.coup(number, practice=practice)
 
     def _coups_on_disk(self) -> int | None:
         try:

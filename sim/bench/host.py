@@ -8,7 +8,7 @@ from typing import Any
 from firmware_host.config import Config
 from firmware_host.controller.core import Controller
 from firmware_host.controller.effects import Answer, Save, Send, Show
-from firmware_host.controller.history import with_history
+from firmware_host.controller.history import needs_history, with_history
 from firmware_host.controller.inputs import Clock, CommandInput, Disk, Input, Start, Stop, Tick
 from firmware_host.coup.commands import Command, Reply
 from firmware_host.errors import Problem
@@ -120,9 +120,10 @@ class Host:
     def order(self, now: float, command: Command) -> None:
         self.reply = None
         order = CommandInput.of(command, self._clock(now), ticket=0)
-        if command.command == "correct":
+        if needs_history(command) and self.controller:
+            state, day_starts = self.controller.state, self._config.table.day_starts
             with self.journal() as journal:
-                order = with_history(order, journal)
+                order = with_history(order, journal, state, day_starts)
         self._feed(order, now)
 
     def hear(self, now: float, kind: Callable[..., Input], *fields: Any) -> None:

@@ -10,25 +10,25 @@ from tests.support.core import Core
 from tests.support.daemon import SHOE, WHEEL
 
 
-def run_tapis(*arguments):
-    return CliRunner().invoke(tapis, list(map(str, arguments)), catch_exceptions=False)
+def run_tapis(*arguments, typed=None):
+    return CliRunner().invoke(tapis, list(map(str, arguments)), typed, catch_exceptions=False)
 
 
 class Books:
     """A configuration file and a state folder. `play` gives a table that writes to its journal."""
 
-    def __init__(self, folder, more=""):
+    def __init__(self, folder, more="", table=""):
         self.state_dir = folder / "state"
         self.state_dir.mkdir(parents=True)
         self.journal = self.state_dir / "journal.sqlite"
         self.config_path = folder / "table.toml"
         self.config_path.write_text(
-            f'[table]\ngame = "roulette"\nstate_dir = "state"\n{WHEEL}{SHOE}{more}'
+            f'[table]\ngame = "roulette"\nstate_dir = "state"\n{table}\n{WHEEL}{SHOE}{more}'
         )
         self.writer = Writer(self.state_dir, durable=False)
 
     def play(self, game="roulette", **settings):
-        return Core(game, writer=self.writer, **settings)
+        return Core(game, writer=self.writer, folder=self.state_dir, **settings)
 
     def tapis(self, *arguments):
         return run_tapis(*arguments, "-c", self.config_path)

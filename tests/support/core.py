@@ -1,5 +1,6 @@
 """The bare controller in virtual time, with a disk that the test commands."""
 
+from contextlib import nullcontext
 from pathlib import Path
 
 import msgspec
@@ -7,7 +8,7 @@ import msgspec
 from firmware_host.config import parse_config
 from firmware_host.controller.core import Controller
 from firmware_host.controller.effects import Answer, Save, Show
-from firmware_host.controller.history import with_history
+from firmware_host.controller.history import needs_history, with_history
 from firmware_host.controller.inputs import (
     Clock,
     CommandInput,
@@ -19,7 +20,9 @@ from firmware_host.controller.inputs import (
     WheelBytes,
 )
 from firmware_host.controller.reporting import status_of
+from firmware_host.daemon.journal_writer import recover
 from firmware_host.journal.entries import Checkpoint
+from firmware_host.journal.reader import Reader
 from tests.support import wire
 
 WHEEL = {"driver": "cammegh", "port": "/dev/wheel"}
@@ -35,9 +38,13 @@ def configure(game="roulette", *, table=(), **sections):
 
 
 class Core:
-    """`disk` is "quick", "slow" (until `commit`) or "full". A `writer` gets every save too."""
+    """`disk` is "quick", "slow" (until `commit`) or "full".
 
-    def __init__(self, game="roulette", *, writer=None, **settings):
+    A `writer` gets every save too. With its `folder`, commands and starts read the journal there.
+    """
+
+    def __init__(self, game="roulette", *, writer=None, folder=None, **settings):
+        self.folder = folder
         self.config = configure(game, **settings)
         self.writer, self.disk = writer, "quick"
         self.t, self.wall = 10.0, NOON
@@ -50,6 +57,8 @@ class Core:
         """Start afresh from what was saved, as after a power cut."""
         self.config = config or self.config
         saved = self.checkpoint and msgspec.json.decode(self.checkpoint, type=Checkpoint)
+        if self.folder:
+            saved = recover(self.folder)
         self.controller = Controller(self.config, saved, self.t)
         self.pending, self.replies, self.lit = None, [], set()
         self.feed(Clock(self.t, self.wall + self.t))
@@ -78,7 +87,7 @@ class Core:
     def commit(self):
         save, self.pending = self.pending, None
         self.entries += save.entries
-        self.revisions |= {entry.coup.coup: entry.coup for entry in save.entries if entry.coup}
+        self.revisions |= {entry.filed_under: entry.coup for entry in save.entries if entry.coup}
         self.checkpoint = msgspec.json.encode(save.checkpoint)
         if self.writer:
             self.writer.append(save.entries, save.checkpoint)
@@ -128,7 +137,10 @@ class Core:
         """The reply, or None if it has to wait for the disk."""
         self.replies.clear()
         order = CommandInput(t=self.t, command=command, value=value, ticket=1, **more)
-        self.feed(with_history(order, self))
+        state, day_starts = self.controller.state, self.config.table.day_starts
+        reads = self.folder and needs_history(order)
+        with Reader(self.folder) if reads else nullcontext(self) as past:
+            self.feed(with_history(order, past, state, day_starts))
         return self.replies[-1] if self.replies else None
 
     def give(self, command, value=None, **more):
@@ -143,11 +155,13 @@ class Core:
         assert (self.controller.state.table, len(self.entries)) == before
         return reply.message
 
-    def last_coup(self):
-        return len(self.revisions)
+    def last_coup(self, *, practice=False):
+        return max((it.coup for it in self.coups(practice=practice)), default=0)
 
-    def coups(self, first=1):
-        return (self.revisions[number] for number in range(first, len(self.revisions) + 1))
+    def coups(self, first=1, *, practice=False):
+        return (
+            it for it in self.revisions.values() if it.practice == practice and it.coup >= first
+        )
 
     @property
     def results(self):

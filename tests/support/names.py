@@ -11,6 +11,7 @@ import click
 from msgspec import inspect
 
 import sim
+from firmware_host.books.sheet import Sheet
 from firmware_host.cli import tapis
 from firmware_host.config import Config
 from firmware_host.controller.inputs import Input
@@ -26,7 +27,6 @@ from firmware_host.diagnostics.traffic import WORDS, candidates
 from firmware_host.games.lamps import CARD_LAMPS, ROULETTE_LAMPS
 from firmware_host.games.odds import Odds
 from firmware_host.games.payout import Settlement
-from firmware_host.journal.day import Day
 from firmware_host.journal.entries import Checkpoint, Entry
 from firmware_host.journal.verify import Verified
 from firmware_host.publisher.messages import Presence, Report
@@ -49,7 +49,7 @@ RECORDS = {
     "capture": Input,
     "status": Status,
     "reply": Reply,
-    "report": Day,
+    "report": Sheet,
     "verify": Verified,
     "bias": Bias,
     "doctor": Doctor,

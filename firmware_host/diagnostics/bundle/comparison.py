@@ -31,7 +31,7 @@ class Difference(NamedTuple):
         coup = self.journal or self.replay
         assert coup
         revision = f", revision {coup.revision}" if coup.revision > 1 else ""
-        lines = [f"Coup {coup.coup}{revision} differs, in {self.recording}:"]
+        lines = [f"{coup.name()}{revision} differs, in {self.recording}:"]
         sides = {"journal": self.journal, "replay": self.replay}
         for side, it in sides.items():
             lines.append(f"  {side + ':':<9}{it.summary() if it else 'no such coup'}")
@@ -129,12 +129,12 @@ def _match(
     stretch: Stretch, span: list[Entry], held: tuple[int, float], found: Comparison
 ) -> Iterator[Coup]:
     """Yields the coups that belong in the history. `held` bounds the bundle's entries."""
-    journalled = {(it.coup.coup, it.coup.revision): it.coup for it in span if it.coup}
+    journalled = {(it.coup.name(), it.coup.revision): it.coup for it in span if it.coup}
     for number, coup in stretch.coups.items():
-        theirs = journalled.pop((coup.coup, coup.revision), None)
+        theirs = journalled.pop((coup.name(), coup.revision), None)
         if theirs is None and number > stretch.saved:
             found.notes.append(
-                f"Coup {coup.coup} ({coup.summary()}) was still unsaved at the end of "
+                f"{coup.name()} ({coup.summary()}) was still unsaved at the end of "
                 f"{stretch.name}, and is not in the journal."
             )
             continue
@@ -148,7 +148,7 @@ def _match(
 
 def _gap(entries: list[Entry]) -> str:
     first, last = entries[0], entries[-1]
-    coups = sorted({entry.coup.coup for entry in entries if entry.coup})
+    coups = sorted({entry.coup.coup for entry in entries if entry.kind == "coup" and entry.coup})
     held = f"coups {coups[0]} to {coups[-1]}" if len(coups) > 1 else "no coup"
     held = f"coup {coups[0]}" if len(coups) == 1 else held
     return (

@@ -30,8 +30,9 @@ def old(tmp_path):
 def test_a_new_pi_gets_the_whole_table(old, tmp_path):
     config = tmp_path / "new" / "table.toml"
     assert run_tapis("restore", old.archive, "-c", config).exit_code == 0
-    for command in ("history", "verify"):
-        assert run_tapis(command, "-c", config).stdout == old.tapis(command).stdout
+    assert run_tapis("history", "-c", config).stdout == old.tapis("history").stdout
+    [verified] = old.json("verify")
+    assert run_tapis("verify", "--head", verified["head"], "-c", config).exit_code == 0
     assert (tmp_path / "new" / "state" / "staff.json").read_text() == "{}"
 
 

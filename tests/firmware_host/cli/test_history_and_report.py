@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 import time
 
 import pytest
@@ -72,7 +73,7 @@ def test_history_has_the_promised_keys(evening):
     ],
 )
 def test_filters(evening, monkeypatch, filters, coups):
-    monkeypatch.setattr("firmware_host.cli.history.PAGE", 3)
+    monkeypatch.setattr("firmware_host.journal.reader.PAGE", 3)
     assert [coup["coup"] for coup in evening.json("history", *filters)] == coups
 
 
@@ -132,7 +133,7 @@ def test_a_day_runs_from_opening_to_closing_across_midnight_and_a_break(books):
     assert (day["coups"], day["decided"], day["void"], day["corrections"]) == (3, 2, 1, 1)
     assert (day["hours_open"], day["coups_an_hour"], day["gain"]) == (4.0, 0.7, "-999.50")
     assert day["faults"] == {"wheel-silent": 1, "no-number": 1}
-    assert "a loss of 999.50" in books.tapis("report").stdout
+    assert re.search(r"Win \(a loss\) +-999.50", books.tapis("report").stdout)
     assert books.json("report", "--date", "2026-03-01")[0]["coups"] == 1
     assert "not opened on 2026-03-03" in books.tapis("report", "--date", "2026-03-03").stderr
 
@@ -143,7 +144,8 @@ def test_the_bank_is_summed_over_stretches_counted_at_both_ends(books):
         table.give(command, bank)
     table.give("close", 90)
     assert books.json("report")[0]["gain"] == "20"
-    assert "a gain of 20, summed over the sittings" in books.tapis("report").stdout
+    assert books.json("report")[0]["win"] == "20"
+    assert re.search("Taken out between sittings +30", books.tapis("report").stdout)
     table.give("open")
     assert books.json("report")[0]["bank_closed"] is None
 

@@ -83,7 +83,7 @@ class AnyOrder(RuleBasedStateMachine):
         table = self.table
         before, fitting = table.controller.state.table, table.status.commands
         reply = table.ask(name, value, position=place, coup=place, settled=True)
-        if name not in fitting:
+        if name not in fitting and name not in ("open", "practice"):  # these go by their value
             assert not reply.ok
         if reply and not reply.ok and "Taken, but" not in reply.message:
             assert table.controller.state.table == before

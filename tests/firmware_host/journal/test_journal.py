@@ -139,7 +139,7 @@ def test_reading_goes_across_pages(books, monkeypatch):
         assert [coup.number for coup in journal.coups()] == list("1934567")
         assert [coup.coup for coup in journal.recent(3)] == [5, 6, 7]
         assert list(journal.entries(after=3)) == table.entries[3:]
-        assert [entry.coup.coup for entry in journal.entries_back("coup")] == [2, *range(7, 0, -1)]
+        assert [coup.coup for coup in journal.coups_back()] == [*range(7, 0, -1)]
 
 
 @pytest.mark.parametrize("pattern", ["journal.sqlite*", "journal.sqlite", "journal.sqlite-wal"])

@@ -77,7 +77,7 @@ def play_an_evening(table):
 
 def entries_since_last_coup(table):
     with Reader(table.state_dir) as journal:
-        last = next(journal.entries_back("coup"))
+        *_, last = journal.entries(kinds=("coup",))
         return [msgspec.to_builtins(entry) for entry in journal.entries(last.entry)]
 
 

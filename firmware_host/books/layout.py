@@ -1,0 +1,207 @@
+"""A sheet as titled tables of text, which the terminal and the printed page both show."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from decimal import Decimal
+from itertools import chain
+
+from msgspec import Struct
+
+from firmware_host.books.sheet import HouseSheet, Period, Sheet, SittingLine, Totals
+from firmware_host.coup.bank import FIGURE_NAMES
+from firmware_host.coup.record import Coup, Former
+from firmware_host.journal.sittings import Figure
+
+Row = tuple[str, ...]
+
+
+class Section(Struct, frozen=True):
+    title: str
+    heading: Row
+    rows: Sequence[Row]
+    figures: Sequence[int] = ()
+    """The columns that line up on the right."""
+
+    total: Row = ()
+    notes: Sequence[str] = ()
+
+
+class Money(Struct, frozen=True):
+    """Writes all of a sheet's amounts with as many decimals."""
+
+    places: int
+
+    @classmethod
+    def of(cls, *sheets: Sheet) -> "Money":
+        figures = [figure for sheet in sheets for figure in sheet.figures]
+        amounts = [it.amount for it in figures] + [it.was for f in figures for it in f.amendments]
+        counts = [(it.opening, it.closing) for sheet in sheets for it in sheet.sittings]
+        amounts += filter(None, chain(*counts))
+        return cls(2 if any(amount % 1 for amount in amounts) else 0)
+
+    def __call__(self, amount: Decimal | None) -> str:
+        return "-" if amount is None else f"{amount:,.{self.places}f}"
+
+
+def span_text(sheet: Period | HouseSheet) -> str:
+    first, last = sheet.first_day, sheet.last_day
+    return str(first) if first == last else f"{first} to {last}"
+
+
+def _time(stamp: str) -> str:
+    """With its zone, since an hour comes twice when the clocks go back."""
+    return f"{datetime.fromisoformat(stamp).astimezone():%Y-%m-%d %H:%M %Z}"
+
+
+def facts(sheet: Sheet) -> Iterator[tuple[str, str]]:
+    selection = sheet.selection
+    turn = f", from {sheet.day_starts}" if sheet.day_starts else ""
+    yield "Table", sheet.table
+    yield "Day" if len(sheet.days) == 1 else "Days", span_text(sheet) + turn
+    only = [
+        *["practice"] * selection.practice,
+        *[f"croupier {selection.croupier}"] * (selection.croupier is not None),
+        *[f"shoe {selection.shoe}"] * (selection.shoe is not None),
+    ]
+    if only:
+        yield "Only", ", ".join(only)
+    yield "Opened", _time(sheet.opened)
+    yield "Closed", _time(sheet.closed) if sheet.closed else "not yet"
+    yield "Coups", f"{sheet.coups}: {sheet.decided} decided, {sheet.void} void"
+    if not selection.is_partial:
+        pace = f"{sheet.coups_an_hour} coups an hour over {sheet.hours_open} h"
+        yield "Pace", pace if sheet.hours_open else "too soon to tell"
+    yield "By hand", str(sheet.by_hand)
+    yield "Corrected", str(sheet.corrections)
+    yield "Faults", _counts(sheet.faults) or "none"
+    if sheet.croupiers:
+        yield "Croupiers", _counts(sheet.croupiers)
+    if sheet.practice_coups:
+        yield "Practice", f"{sheet.practice_coups} left out"
+
+
+def _counts(counts: dict[str, int]) -> str:
+    return ", ".join(f"{name} {count}" for name, count in counts.items())
+
+
+def bank(sheet: Sheet) -> Section | None:
+    if sheet.selection.is_partial or sheet.selection.practice:
+        return None
+    money = Money.of(sheet)
+    rows: list[Row] = [
+        ("", "Closing count", money(sheet.bank_closed)),
+        ("+", "Credits", money(sheet.credits)),
+        ("+", "Drop", money(sheet.drop)),
+        ("-", "Opening count", money(sheet.opening)),
+        ("-", "Fills", money(sheet.fills)),
+    ]
+    if moved := sheet.between_sittings:
+        sign, verb = ("-", "Added") if moved > 0 else ("+", "Taken out")
+        rows.append((sign, f"{verb} between sittings", money(abs(moved))))
+    is_loss = sheet.win is not None and sheet.win < 0
+    win = "not known" if sheet.win is None else money(sheet.win)
+    total = ("=", "Win (a loss)" if is_loss else "Win", win)
+    return Section(_in_currency("Bank", sheet.currency), (), rows, [2], total, sheet.missing)
+
+
+def _in_currency(title: str, currency: str) -> str:
+    return f"{title} ({currency})" if currency else title
+
+
+def details(sheet: Sheet) -> list[Section]:
+    money = Money.of(sheet)
+    days = [_totals(span_text(it), it, money) for it in sheet.days if len(sheet.days) > 1]
+    sections = (
+        Section("Days", ("Day", *_TOTALS), days, range(1, 7)),
+        Section(
+            "Sittings",
+            ("Opened", "Closed", "Coups", "Opening", "Closing"),
+            [_sitting(it, money) for it in sheet.sittings],
+            [3, 4],
+        ),
+        Section(
+            "Figures",
+            ("Entry", "Time", "Figure", "Amount", "By", "Note"),
+            [row for it in sheet.figures for row in _figure(it, money)],
+            [0, 3],
+        ),
+        Section(
+            "Corrected coups",
+            ("Coup", "Time", "Change", "By", "Why"),
+            [row for it in sheet.corrected for row in _corrections(it)],
+            [0],
+        ),
+        Section(
+            "Restores",
+            ("Entry", "Time", "What", "By", "Why"),
+            [
+                (str(it.entry), _time(it.time), it.text, it.by or "", it.reason or "")
+                for it in sheet.restores
+            ],
+            [0],
+        ),
+    )
+    return [section for section in sections if section.rows]
+
+
+def house_totals(house: HouseSheet) -> Section:
+    money = Money.of(*house.tables)
+    notes = [f"{sheet.table}: {why}" for sheet in house.tables for why in sheet.missing]
+    notes += [
+        f"{sheet.table} was restored from a backup." for sheet in house.tables if sheet.restores
+    ]
+    notes += [f"{name} was not opened, as far as its backup goes." for name in house.not_opened]
+    return Section(
+        _in_currency(f"The house, {span_text(house)}", house.currency),
+        ("Table", *_TOTALS),
+        [_totals(sheet.table, sheet, money) for sheet in house.tables],
+        range(1, 7),
+        _totals("Total", house, money),
+        notes,
+    )
+
+
+_TOTALS = ("Coups", "Void", "Fills", "Credits", "Drop", "Win")
+
+
+def _totals(name: str, it: Totals, money: Money) -> Row:
+    return name, str(it.coups), str(it.void), *map(money, (it.fills, it.credits, it.drop, it.win))
+
+
+def _sitting(it: SittingLine, money: Money) -> Row:
+    coups = " to ".join(map(str, dict.fromkeys((it.first_coup, it.last_coup))))
+    return (
+        _time(it.opened) + " (turn)" * it.from_turn,
+        _time(it.closed) + " (turn)" * it.to_turn if it.closed else "not yet",
+        coups if it.first_coup else "none",
+        money(it.opening),
+        money(it.closing),
+    )
+
+
+def _figure(figure: Figure, money: Money) -> Iterator[Row]:
+    """Each amount that it has had. The last one stands."""
+    name, changes = FIGURE_NAMES[figure.kind].capitalize(), figure.amendments
+    amounts = [*(it.was for it in changes), figure.amount]
+    for it, amount, following in zip([figure, *changes], amounts, [*changes, None], strict=True):
+        shown = f"({money(amount)})" if following else money(amount)
+        note = [it.reason, f"amended in entry {following.entry}" if following else None]
+        label = name if it is figure else f"{name}, amended"
+        yield (
+            str(it.entry),
+            _time(it.time),
+            label,
+            shown,
+            it.by or "",
+            "; ".join(filter(None, note)),
+        )
+
+
+def _corrections(coup: Coup) -> Iterator[Row]:
+    later: list[Former | Coup] = [*coup.former[1:], coup]
+    for old, new in zip(coup.former, later, strict=False):
+        why = old.correction
+        change = f"was {old.result()}, now {new.result()}"
+        if why.coup != coup.coup:
+            change = f"its prison, after coup {why.coup}"
+        yield str(coup.coup), _time(why.time), change, why.by or "", why.reason or ""

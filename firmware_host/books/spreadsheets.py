@@ -1,0 +1,88 @@
+"""Coups and sheets as CSV. Columns are only ever added, on the right."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+
+from firmware_host.books.sheet import HouseSheet, Sheet
+from firmware_host.controller.messages import prison_text
+from firmware_host.coup.record import Coup
+from firmware_host.journal.entries import local_time
+
+COUP_COLUMNS = (
+    "coup", "time", "game", "status", "source", "number", "noir", "rouge", "winners", "call",
+    "prison", "reason", "by", "revision", "corrected_by", "correction_reason",
+    "table", "local_time", "croupier", "shoe", "former", "practice",
+)  # fmt: skip
+DAY_COLUMNS = (
+    "table", "day", "opened", "closed", "hours_open", "coups", "decided", "void", "by_hand",
+    "corrections", "currency", "opening", "fills", "credits", "drop", "closing",
+    "between_sittings", "win", "head",
+)  # fmt: skip
+
+
+def coups_csv(coups: Iterable[Coup], table: str) -> Iterator[str]:
+    """A line at a time, since there may be millions."""
+    yield _line(COUP_COLUMNS)
+    for coup in coups:
+        derived = {
+            "prison": prison_text(coup.prison),
+            "corrected_by": coup.correction and coup.correction.by,
+            "correction_reason": coup.correction and coup.correction.reason,
+            "table": table,
+            "local_time": local_time(coup.time),
+            "former": " | ".join(former_results(coup)),
+            "practice": "yes" * coup.practice,
+        }
+        yield _line(derived.get(name, getattr(coup, name, None)) for name in COUP_COLUMNS)
+
+
+def former_results(coup: Coup) -> Iterator[str]:
+    """Each in a line, with who changed it, when and why."""
+    for former in coup.former:
+        change, was = former.correction, former.result()
+        if former.noir and former.rouge:
+            was += f" ({' '.join(former.noir)} / {' '.join(former.rouge)})"
+        if change.coup != coup.coup:
+            was += f" with {prison_text(former.prison) or 'nothing'} in prison"
+        what = "corrected" if change.coup == coup.coup else f"coup {change.coup} corrected"
+        who = f" by {change.by}" if change.by else ""
+        why = f": {change.reason}" if change.reason else ""
+        yield f"was {was}, {what} {local_time(change.time)}{who}{why}"
+
+
+def sheet_csv(sheet: Sheet | HouseSheet) -> str:
+    """A row for each day of each table, in local time."""
+    lines = [_line(DAY_COLUMNS)]
+    for table in [sheet] if isinstance(sheet, Sheet) else sheet.tables:
+        for day in table.days:
+            derived = {
+                "table": table.table,
+                "day": day.first_day,
+                "opened": local_time(day.opened),
+                "closed": day.closed and local_time(day.closed),
+                "closing": day.bank_closed,
+                "currency": table.currency,
+                "head": table.head,
+            }
+            lines.append(_line(derived.get(it, getattr(day, it, None)) for it in DAY_COLUMNS))
+    return "".join(lines)
+
+
+def _line(values: Iterable[object]) -> str:
+    line = io.StringIO()
+    csv.writer(line).writerow(map(_cell, values))
+    return line.getvalue()
+
+
+def _cell(value: object) -> str:
+    """A spreadsheet would run text that begins like a formula, and would read 00 as 0."""
+    if value is None or isinstance(value, int | Decimal):
+        return "" if value is None else str(value)
+    text = " ".join(value) if isinstance(value, tuple) else str(value)
+    if not text.isprintable():
+        text = "".join(letter if letter.isprintable() else " " for letter in text)
+    # Where the list separator is a semicolon, a spreadsheet would begin a new cell at one.
+    text = text.replace(";", ",")
+    return f"'{text}" if text == "00" or text.lstrip().startswith(tuple("=+-@")) else text

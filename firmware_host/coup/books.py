@@ -1,0 +1,101 @@
+"""Guards and actions of the commands that keep the books: the bank, the croupier and practice."""
+
+from msgspec.structs import replace
+
+from firmware_host.coup.bank import FIGURE_NAMES, amount_of, parse_figure
+from firmware_host.coup.commands import Refused
+from firmware_host.coup.step import Step
+from firmware_host.coup.table import RealPlay, Table
+
+LONGEST_NAME = 40
+
+
+def is_first_count(step: Step) -> bool:
+    """A new table starts open, so its first `open` comes only to give the bank."""
+    return step.table.new and step.command.value is not None
+
+
+def count_bank(step: Step) -> None:
+    if step.command.value is not None:
+        _refuse_in_practice(step)
+        if step.table.edition == 1 and "," in str(step.command.value):
+            raise Refused("The first edition takes no comma in an amount.")
+        amount_of(step.command)
+    step.change(new=step.table.new and step.table.practice)
+
+
+def check_figure(step: Step) -> None:
+    command, given = step.command, step.given
+    if command.kind is None:
+        raise Refused(f'"bank" needs a kind: {", ".join(FIGURE_NAMES)}.')
+    parse_figure(step.value("an amount"))
+    _refuse_in_practice(step)
+    if command.amend and (given is None or given.entry != command.amend):
+        raise Refused(f'Entry {command.amend} is no figure. "tapis report" gives their entries.')
+    if given and given.kind != command.kind:
+        raise Refused(
+            f"Entry {given.entry} is the {FIGURE_NAMES[given.kind]}, "
+            f"and no {FIGURE_NAMES[command.kind]}."
+        )
+    if given and not (command.reason or "").strip():
+        stands = "was left out" if given.amount is None else f"was given as {given.amount:,}"
+        raise Refused(
+            f"The {FIGURE_NAMES[given.kind]} {stands} in entry {given.entry}. "
+            "To amend it, give a reason."
+        )
+    if command.kind == "opening":
+        step.change(new=False)
+
+
+def _refuse_in_practice(step: Step) -> None:
+    if step.table.practice:
+        raise Refused("The table is in practice, which has no bank. Turn practice off first.")
+
+
+def change_croupier(step: Step) -> None:
+    value = step.command.value
+    name = None if value is None else " ".join(str(value).split())
+    if name is not None and not (0 < len(name) <= LONGEST_NAME and name.isprintable()):
+        raise Refused(f"A name needs 1 to {LONGEST_NAME} printable characters.")
+    step.change(croupier=name)
+
+
+def asks_present_mode(step: Step) -> bool:
+    return str(step.command.value).lower() == ("on" if step.table.practice else "off")
+
+
+def switch_practice(step: Step) -> None:
+    wanted = step.value('"on" or "off"').lower()
+    if wanted not in ("on", "off"):
+        raise Refused(f'Practice is "on" or "off", and not "{wanted}".')
+    step.table = _in_practice(step.table) if wanted == "on" else out_of_practice(step.table)
+    # A ball that is still rolling belongs to a coup of the other series.
+    step.change(spent_on=None if step.table.spent_on is None else 0)
+
+
+def _in_practice(table: Table) -> Table:
+    real = RealPlay(
+        game=table.game,
+        last=table.last,
+        prison=table.prison,
+        settled=table.settled,
+        numbered_to=table.numbered_to,
+    )
+    return replace(
+        table, real=real, last=None, prison={}, settled=True, numbered_to=table.practice_coups
+    )
+
+
+def out_of_practice(table: Table) -> Table:
+    if not (real := table.real):
+        return table
+    return replace(
+        table,
+        real=None,
+        practice_coups=table.coups,
+        game=real.game,
+        last=real.last,
+        prison=real.prison,
+        settled=real.settled,
+        numbered_to=real.numbered_to,
+    )

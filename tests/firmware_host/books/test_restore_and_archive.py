@@ -1,0 +1,92 @@
+import json
+
+import pytest
+
+from tests.support.commands import run_tapis
+from tests.support.night import Timed
+
+
+@pytest.fixture
+def books(tmp_path):
+    books = Timed(tmp_path, "2026-03-01 20:00")
+    books.enter("1", "0")
+    return books
+
+
+def add_staff(books, name):
+    words = ("staff", "add", name, "--password-stdin", "--by", "Claire", "-c", books.config_path)
+    assert run_tapis(*words, typed="long enough\n").exit_code == 0
+
+
+def test_a_restore_is_journalled_and_explains_the_sheets_hash(books):
+    backup = books.back_up("early.zip")
+    books.enter("3", "4")
+    sheet = books.sheet()["head"]
+    books.enter("5")
+    assert "--last-coup 5" in books.restore(backup, "--head", sheet.upper())
+    assert books.table.status.prison
+    assert "lost in a restore" in books.tapis("verify", "--head", sheet).stderr
+    other = books.tapis("verify", "--head", "0" * 64)
+    assert (other.exit_code, "Restored from early.zip" in other.stderr) == (1, True)
+
+
+def test_numbering_goes_on_past_a_declared_gap(books):
+    table = books.table
+    table.launch()
+    backup = books.back_up("early.zip")
+    assert books.tapis("restore", backup, "--replace", "--last-coup", 1).exit_code == 2
+    assert "Coups 3 to 300 are lost" in books.restore(backup, "--last-coup", 300)
+    assert (table.phase, table.status.prison) == ("betting", {})
+    table.give("correct", "0", coup=1)
+    assert table.status.prison == {}
+    books.enter("7")
+    table.give("correct", "9", coup=2)
+    assert "lost in a restore" in table.refuses("correct", "9", coup=3)
+    assert "in the gap" in books.tapis("history", "--coup", 3).stderr
+    assert books.json("history", "--coup", 301)[-1]["coup"]["number"] == "7"
+    assert [it["coup"] for it in books.json("history", "--last", 2)] == [2, 301]
+    assert books.json("verify")[0]["coups"] == books.sheet()["coups"] == 3
+
+
+def test_a_restore_names_who_can_sign_in_again(books):
+    books.writer.close()
+    add_staff(books, "Anna")
+    backup = books.back_up("early.zip")
+    books.tapis("staff", "remove", "Anna")
+    add_staff(books, "Bruno")
+    said = books.restore(backup)
+    assert "able to sign in again: Anna." in said
+    assert "no longer able to sign in: Bruno." in said
+
+
+def test_an_archive_keeps_all_and_the_new_journal_names_its_head(books):
+    [old], history = books.json("verify"), books.json("history")
+    killed = {path: path.read_bytes() for path in books.state_dir.iterdir()}
+    books.writer.close()
+    for path, data in killed.items():
+        path.write_bytes(data)
+    assert books.tapis("archive").exit_code == 0
+    [file] = (books.state_dir / "archives").iterdir()
+    kept = run_tapis("history", "--from", file, "--json").stdout
+    assert [json.loads(line) for line in kept.splitlines()] == history
+    [new] = books.json("verify")
+    assert (new["entries"], new["coups"], old["head"] in new["notes"][0]) == (1, 0, True)
+    assert "the journal before" in books.tapis("verify", "--head", old["head"]).stderr
+
+    books.start()
+    books.table.give("open", 100)
+    books.enter("5")
+    books.table.give("close", 90)
+    assert [(it["coup"], it["prison_before"]) for it in books.json("history")] == [(1, {})]
+    assert books.sheet()["win"] == "-10"
+
+
+def test_no_archive_of_a_coup_in_flight_or_a_damaged_journal(books):
+    books.table.launch()
+    assert "in flight" in books.tapis("archive").stderr
+    books.table.give("void")
+    books.writer.close()
+    damaged = books.journal.read_bytes().replace(b'"number":"1"', b'"number":"2"')
+    books.journal.write_bytes(damaged)
+    assert "is damaged" in books.tapis("archive").stderr
+    assert books.journal.read_bytes() == damaged
