@@ -74,14 +74,17 @@ class Meter:
     def processes(self):
         return self.system.send("SystemInfo.getProcessInfo")["processInfo"]
 
+    def play(self, shown):
+        self.web.show(shown, self.billboard)
+        self.page.wait_for_timeout(800)
+
     def latencies(self, coups):
         self.page.evaluate("window.isTiming = true")
         for pair in coups:
-            for shown, rest_ms in zip(pair, (500, 900), strict=True):
-                self.web.send(shown)
-                self.page.wait_for_timeout(rest_ms)
+            for shown in pair:
+                self.play(shown)
         latencies = self.page.evaluate("window.isTiming = false, latencies")
-        assert len(latencies) == len(coups)
+        assert len(latencies) == len(coups), "a result was not painted before the next launch"
         return latencies
 
     def frame_rate(self, shown, milliseconds):

@@ -19,7 +19,12 @@ class Billboard(Screen):
     def resize(self, size):
         self.page.set_viewport_size({"width": size[0], "height": size[1]})
 
+    def settle(self):
+        """Wait for what is drawn a frame after its status."""
+        self.page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+
     def lit(self):
+        self.settle()
         return set(self(".cloth .lit").evaluate_all("all => all.map(it => it.dataset.lamp)"))
 
     def panels(self):

@@ -60,6 +60,7 @@ class ScriptedWeb:
 
     def show(self, scene, billboard):
         billboard(f'#live[data-token="{self.send(scene)}"]').wait_for()
+        billboard.settle()
 
     def lose_the_table(self):
         self._queue.put(LOST.public)

@@ -16,7 +16,8 @@ MARKUP = '<img src=x onerror="alert(1)">'
 WATCH_NUMBERS = """() => {
     const live = document.getElementById("live");
     window.seen = new Set();
-    const note = () => live.hidden || seen.add(live.querySelector(".number")?.textContent);
+    const numbers = () => live.querySelectorAll(".medallion .number, .number.lit");
+    const note = () => live.hidden || numbers().forEach((it) => seen.add(it.textContent));
     new MutationObserver(note).observe(live, { subtree: true, childList: true, attributes: true });
 }"""
 

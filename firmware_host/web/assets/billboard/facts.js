@@ -22,8 +22,11 @@ export function drawFacts(place, latest) {
   const isNew = latest.result && identity(latest.result) !== identity(view?.result);
   const isOver = showsCloth && !latest.result;
   [element, view] = [place, latest];
-  if (isNew) show({ cloth: true });
-  else if (isOver || timer === undefined) show({ cloth: false });
+  if (isNew) {
+    // The cloth waits a frame, so that it does not hold up the number. No old one may stand in.
+    redraw(element, () => []);
+    requestAnimationFrame(() => setTimeout(() => show({ cloth: view.result !== null })));
+  } else if (isOver || timer === undefined) show({ cloth: false });
   else draw();
 }
 

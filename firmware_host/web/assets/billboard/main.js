@@ -9,7 +9,7 @@ import { banner, bannerOf } from "./banner.js";
 import { preventBurnIn } from "./burn-in.js";
 import { drawDeal } from "./deal.js";
 import { drawFacts } from "./facts.js";
-import { marquee } from "./marquee.js";
+import { drawMarquee } from "./marquee.js";
 import { notices, noticesOf } from "./notices.js";
 import { fitted } from "./text.js";
 import { viewOf } from "./view.js";
@@ -21,7 +21,7 @@ preventBurnIn();
 
 follow("/api/events", (status, summary) => {
   const view = viewOf(status, summary);
-  const { game, phase, token, result } = view;
+  const { game, phase, token } = view;
   const [bets, ...words] = bannerOf(view);
 
   Object.assign(byId("live").dataset, { game, phase, bets, token });
@@ -34,7 +34,7 @@ follow("/api/events", (status, summary) => {
     summary.currency,
   );
   redraw(byId("banner"), banner, ...words);
-  redraw(byId("marquee"), marquee, summary.results, summary.red, Boolean(result) && !view.restored);
+  drawMarquee(byId("marquee"), view);
   (game === "roulette" ? drawWheel : drawDeal)(byId("stage"), view);
   drawFacts(byId("facts"), view);
   redraw(byId("notices"), notices, noticesOf(view));

@@ -18,9 +18,7 @@ export function drawWheel(stage, { phase, coup, result, previous, restored, summ
 
   part(".wheel").dataset.state = result ? "result" : isTurning(phase, coup) ? "turning" : "still";
   part(".rotor").style.rotate = `${(-360 * Math.max(place, 0)) / order.length}deg`;
-  for (const [index, pocket] of stage.querySelectorAll(".pocket").entries()) {
-    pocket.classList.toggle("winner", index === place);
-  }
+  redraw(part(".marker"), marker, result?.number, order.length);
   const shown = result ?? previous;
   const caption = (restored || !result) && t("last-number");
   redraw(part(".centre"), medallion, shown?.number, red, caption, shown?.coup);
@@ -36,7 +34,7 @@ function wheel(order, red) {
       { class: `pocket ${colourOf(pocket, red)}`, transform: `rotate(${place * step})` },
       svg("path", { class: "plate", d: sector(NUMBERS, step) }),
       svg("path", { class: "well", d: sector(POCKETS, step) }),
-      svg("text", { y: 3.3 - NUMBERS.middle }, pocket),
+      numeral(pocket),
     ),
   );
   const bowl = [circle("rim", 99), circle("beads", 97.6), circle("track", 96), deflectors()];
@@ -45,6 +43,7 @@ function wheel(order, red) {
     { class: "wheel" },
     layer("bowl", bowl),
     layer("rotor", pockets, circle("cone", POCKETS.inner), turret()),
+    html("div", { class: "marker" }),
     html("div", { class: "centre" }),
     html("div", { class: "ball" }),
   );
@@ -86,6 +85,15 @@ function sector({ outer, inner }, degrees) {
   return `M${at(outer, -1)} A${outer} ${outer} 0 0 1 ${at(outer, 1)}
           L${at(inner, 1)} A${inner} ${inner} 0 0 0 ${at(inner, -1)} Z`;
 }
+
+/** It lies over the winning pocket, so that the rotor need not be painted again. */
+function marker(pocket, pockets) {
+  if (!pocket) return [];
+  const plate = svg("path", { class: "plate", d: sector(NUMBERS, 360 / pockets) });
+  return svg("svg", { class: "pocket winner", viewBox: "-10 -90 20 20" }, plate, numeral(pocket));
+}
+
+const numeral = (pocket) => svg("text", { y: 3.3 - NUMBERS.middle }, pocket);
 
 /** With a `caption`, the number is a past one. */
 function medallion(number, red, caption, coup) {
