@@ -42,6 +42,11 @@ class Port:
         """Whether `on_link` has been called yet."""
         return self._reported != ""
 
+    def wait(self, until: float) -> None:
+        """Give the first attempt to open so long. It blocks, so it is for before the loop runs."""
+        if select([self._relay.near], [], [], max(until - monotonic(), 0))[0]:
+            self._read()
+
     def check(self) -> None:
         """Open it again if it is shut. Call about twice a second."""
         if not self._attached and not self._relay.is_alive():

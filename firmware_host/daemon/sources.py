@@ -15,6 +15,8 @@ from hardware.board import Board
 from hardware.errors import DeviceError
 from hardware.port import Port
 
+FIRST_OPEN_SECONDS = 1.0
+
 
 class Sources:
     """`feed` is called on the loop's thread."""
@@ -47,6 +49,10 @@ class Sources:
         for device, driver in self._config.connected_devices().items():
             on_bytes, on_link = partial(self._on_bytes, device), partial(self._on_link, device)
             self._ports[device] = Port(driver, self._selector, on_bytes, on_link)
+        # Opening discards what a device has sent, so a table that answers should be listening.
+        until = monotonic() + FIRST_OPEN_SECONDS
+        for port in self._ports.values():
+            port.wait(until)
 
     @property
     def tried(self) -> bool:
