@@ -11,6 +11,10 @@ from hardware.drivers import BUILT_IN, Role, built_in, find_driver, import_drive
 from hardware.errors import explain_failure
 
 
+class UnloadedDriver(BadInput):
+    """A file that is not the user's configuration names a driver from outside Tapis."""
+
+
 def import_drivers(settings: Mapping[str, Any]) -> None:
     """Run the outside drivers that these settings name. They must be the user's own."""
     for role in BUILT_IN:
@@ -39,7 +43,7 @@ def make_driver(role: Role, section: Any, home: type) -> Driver:
         names: Any = Literal[tuple(BUILT_IN[role])]
         convert(name, names, (role, "driver"))
     if (driver := find_driver(role, name)) is None:
-        raise BadInput(
+        raise UnloadedDriver(
             f'[{role}] has the driver "{name[:200]}", from outside Tapis, which only your own '
             "configuration can load. If you trust it, install it, and give -c a file that names it "
             'and passes "tapis check".'

@@ -10,7 +10,7 @@ import pytest
 import hardware.api
 from firmware_host.daemon.recorder import recordings
 from tests.support import wire
-from tests.support.daemon import RunningTable, until
+from tests.support.daemon import TAPIS, RunningTable, until
 from tests.support.pages import DOCS
 
 PAGE = (DOCS / "drivers.md").read_text()
@@ -110,9 +110,11 @@ def test_they_pass_check_run_doctor_and_replay(table, package):
     table.config_path.unlink()
     for stored in (recording, table.folder / "bundle.zip"):
         refused = table.tapis("replay", stored)
-        assert not refused.stdout.count("17")
+        assert refused.returncode == 2
         assert "give -c a file that names it" in refused.stderr
-    assert "17" in table.tapis("history", "--from", table.folder / "backup.zip").stdout
+    assert b"17" in subprocess.check_output(
+        [*TAPIS, "history", "--from", "backup.zip"], cwd=table.folder
+    )
     assert table.tapis("restore", table.folder / "backup.zip", "--replace").returncode == 0
     assert not list(package.rglob("*.imported"))
 
@@ -152,7 +154,7 @@ def test_an_exception_in_a_driver_is_a_fault(table, package):
     assert "ZeroDivisionError" in str(doctor(table, "service"))
     assert table.stop() == 0
 
-    command = [*table.process.args[:-3], "monitor", "--seconds", "1", "-c", table.config_path]
+    command = [*TAPIS, "monitor", "--seconds", "1", "-c", table.config_path]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as monitor:
         shown = b""
         for line in monitor.stdout:

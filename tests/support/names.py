@@ -10,7 +10,9 @@ from pathlib import Path
 import click
 from msgspec import inspect
 
+import hardware.api
 import sim
+import sim.contract
 from firmware_host.books.sheet import Sheet
 from firmware_host.cli import tapis
 from firmware_host.config import Config
@@ -136,6 +138,11 @@ def offered():
         *(f"fault {code}" for code in ADVICE | known_advice()),
         *(f"library {name}" for name in LIBRARY),
         *(f"python {name}" for name in python_api()),
+        *(
+            f"python {it.__name__}.{name}"
+            for it in (hardware.api, sim.contract)
+            for name in it.__all__
+        ),
         *served(),
         f"lamps roulette {' '.join(ROULETTE_LAMPS)}",
         f"lamps cards {' '.join(CARD_LAMPS)}",

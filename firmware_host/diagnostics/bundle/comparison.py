@@ -13,6 +13,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Struct
 
+from firmware_host.config.drivers import UnloadedDriver
 from firmware_host.controller.capture import Header, controller_at, read_capture
 from firmware_host.controller.effects import Save
 from firmware_host.coup.record import Coup
@@ -109,6 +110,8 @@ def _play(
                 if isinstance(effect, Save):
                     entries += (entry for entry in effect.entries if entry.coup)
             latest = max(latest, controller.state.wall)
+    except UnloadedDriver:
+        raise
     except BadInput as error:
         found.notes.append(f"Not replayed from here on: {error}")
     if controller is None:
