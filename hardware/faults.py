@@ -8,7 +8,8 @@ Verdict = Literal["pass", "warn", "fail", "not-checked"]
 Part = Literal[
     "configuration", "service", "play", "pi", "power", "temperature", "clock", "gpio", "spi",
     "lamps", "wheel", "shoe", "index-sensor", "ball-sensor", "track-sensor", "button",
-    "state-folder", "disk-space", "disk-speed", "journal", "recorder", "bias",
+    "state-folder", "disk-space", "disk-speed", "journal", "recorder", "bias", "backup", "keypad",
+    "uart",
 ]  # fmt: skip
 
 

@@ -32,7 +32,11 @@ def doctor(config: Config, seconds: float, as_json: bool) -> None:
 
     Beside a running table it only asks, and does not disturb play. A failure exits 1.
     """
-    report = examine(config, seconds)
+    print_report(examine(config, seconds), as_json=as_json)
+
+
+def print_report(report: Report, *, as_json: bool) -> None:
+    """Exits 1 if a check has failed."""
     print_json(report) if as_json else _describe(report)
     if not report.ok:
         raise SystemExit(1)
