@@ -83,7 +83,7 @@ def _bare_layout(table: Table) -> Layout | None:
                     "these seem to be counts. Put the pockets in a column beside them, "
                     f'or give "--column {first + 1}" if they are spins.'
                 )
-            if all(row.at(at).kind != "word" for row in rows for at in range(first + 1, 3)):
+            if all(row.at(at).kind != "word" for row in rows for at in range(3) if at != first):
                 return Layout(range(first, table.width), runs_on=True, one_a_line=True)
         return None
     if len(table.columns) < _LONG_LINE:

@@ -226,6 +226,10 @@ def test_a_doubt_names_the_option_that_settles_it(read, name):
             ],
             "line 43: .*counts",
         ),
+        (
+            ["Number", *each(spins_of(0), "{n:.1E}"), *counts(spins_of(0), "{n:.1E},{count}")],
+            "--column",
+        ),
         (["1O", "4", "5"], "line 1: '1O'"),
         (["zero", "4", "5"], "line 1: 'zero'"),
         (["16 rge", "4", "5"], "line 1: '16 rge'"),
