@@ -9,6 +9,7 @@ from firmware_host import __version__
 from firmware_host.config import Config
 from firmware_host.coup.faults import COUPS
 from firmware_host.diagnostics.access import Running, access_table
+from firmware_host.diagnostics.doctor.backups import check_backups
 from firmware_host.diagnostics.doctor.finding import ask_driver, failure, reported
 from firmware_host.diagnostics.doctor.inputs import check_inputs
 from firmware_host.diagnostics.doctor.listening import USUAL_SECONDS, Listening
@@ -28,6 +29,7 @@ _BLAMED: dict[str, tuple[Part, Verdict]] = {
     "no-device": ("configuration", "fail"),
     "other-game": ("configuration", "warn"),
     "recorder": ("recorder", "warn"),
+    "backup": ("backup", "warn"),
 }
 """The daemon's faults and warnings that no other check would come upon."""
 
@@ -63,6 +65,7 @@ def examine(config: Config, seconds: float = USUAL_SECONDS) -> Report:
     for driver in config.drivers():
         checks += ask_driver(driver.role, driver, driver.check_machine)
     checks += [check_clock(last_entry), *check_folder(config.state_dir), *journal]
+    checks += check_backups(config)
     return Report(
         ok=all(check.status != "fail" for check in checks),
         table=config.table.name,

@@ -1,4 +1,5 @@
 import os
+import shutil
 import time
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -11,6 +12,7 @@ from firmware_host.backup.format import Stamp
 from firmware_host.config import load_config
 from firmware_host.controller.effects import Save
 from firmware_host.daemon import backups
+from firmware_host.diagnostics.doctor import backups as doctor
 from firmware_host.journal.gaming_day import gaming_date
 from firmware_host.journal.reader import Reader
 from firmware_host.new_zip import SCRATCH_PREFIX
@@ -78,6 +80,9 @@ class Backed(Books):
     def back_up(self):
         return back_up_if_due(self.config, self.config_path)
 
+    def findings(self):
+        return [(it.status, it.detail) for it in doctor.check_backups(self.config)]
+
 
 @pytest.fixture
 def table(tmp_path, monkeypatch):
@@ -142,6 +147,31 @@ def test_what_a_power_cut_left_is_removed_after_a_day(table):
         os.utime(scratch, (time.time() - hours * HOUR,) * 2)
     table.close_and_open().back_up()
     assert [it.name for it in table.usb.glob(".*")] == [f"{SCRATCH_PREFIX}1"]
+
+
+def test_the_doctor_gives_the_age_and_the_card(table, monkeypatch):
+    (none, same) = table.findings()
+    assert (none[0], "no backup" in none[1], same[0], "same card" in same[1]) == ("warn", True) * 2
+    monkeypatch.setattr(doctor, "_disk", lambda path: path)
+    table.close_and_open().back_up()
+    for hours, status, age in (
+        (21.5, "pass", "30 min"),
+        (45, "pass", "h"),
+        (100, "warn", "3 days"),
+    ):
+        [(said, detail)] = table.at(hours).findings()
+        assert (said, detail.endswith(f" {age} old.")) == (status, True)
+    shutil.rmtree(table.usb)
+    assert "no folder" in table.findings()[0][1]
+
+
+def test_two_partitions_of_a_card_are_one_disk(tmp_path, monkeypatch):
+    (part := tmp_path / "mmcblk0" / "mmcblk0p2").mkdir(parents=True)
+    (part / "partition").touch()
+    device = tmp_path.stat().st_dev
+    (tmp_path / f"{os.major(device)}:{os.minor(device)}").symlink_to(part)
+    monkeypatch.setattr(doctor, "BLOCK_DEVICES", tmp_path)
+    assert doctor._disk(tmp_path) == part.parent
 
 
 @pytest.mark.parametrize("text", ['"6 am"', '"24:00"', '"06:00Z"', '"06:00\\n"', "6"])
