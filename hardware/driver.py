@@ -163,6 +163,8 @@ class WheelDriver(InputDriver, frozen=True, kw_only=True):
 
 class ShoeDriver(InputDriver, frozen=True, kw_only=True):
     role = "shoe"
+    tagged: ClassVar[bool] = False
+    """Each physical card has a code of its own."""
 
     def decoder(self) -> Decoder[Any]:
         raise NotImplementedError

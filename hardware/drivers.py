@@ -16,10 +16,12 @@ BUILT_IN: dict[Role, dict[str, str]] = {
     "wheel": {
         "cammegh": "hardware.wheel.cammegh.settings:CammeghSettings",
         "optical": "hardware.wheel.optical.settings:OpticalSettings",
+        "lines": "hardware.wheel.lines:LinesSettings",
     },
     "shoe": {
         "barcode": "hardware.shoe.barcode:BarcodeSettings",
         "beetek": "hardware.shoe.beetek:BeetekSettings",
+        "rdm6300": "hardware.shoe.rdm6300:Rdm6300Settings",
     },
     "lamps": {
         "shift-register": "hardware.lamps.shift_register:ShiftRegisterSettings",

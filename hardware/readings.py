@@ -65,6 +65,8 @@ class Drawn(Reading, frozen=True):
     """A card has left the shoe. It is None if its face could not be read."""
 
     card: Card | None
+    tag: str | None = None
+    """What tells this physical card from every other, if the reader knows."""
 
 
 class Pressed(Reading, frozen=True):

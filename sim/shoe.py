@@ -1,9 +1,12 @@
-"""A shoe of shuffled cards, and the two readers that tell of what leaves it."""
+"""A shoe of shuffled cards, and the readers that tell of what leaves it."""
 
 from abc import ABC, abstractmethod
 from bisect import insort
 from collections.abc import Callable, Mapping
+from functools import reduce
+from itertools import count, cycle
 from math import inf
+from operator import xor
 from random import Random
 from typing import Any, Literal
 
@@ -86,7 +89,7 @@ class Reader(ABC):
         return data
 
     def write(self, data: bytes, now: float) -> None:  # noqa: B027
-        """Neither reader listens."""
+        """No reader listens."""
 
     def _send(self, text: str, time: float) -> None:
         insort(self._queue, (time, text.encode()), key=lambda message: message[0])
@@ -138,9 +141,35 @@ class BeeTek(Reader):
                 self._send(f"[Manual Burn Cards]<Card:{card}>\r\n", now + delay)
 
 
+class RfidReader(Reader):
+    """An RDM6300. Each copy of a card has its own tag, and they come up in turn."""
+
+    card_seconds = 1.3
+
+    def __init__(self, codes: Mapping[str, str] | None) -> None:
+        super().__init__()
+        tags = {card: [tag for tag, it in (codes or {}).items() if it == card] for card in PACK}
+        self._tags = {card: cycle(known) for card, known in tags.items() if known}
+        self._strangers = (f"FF{number:08X}" for number in count())
+
+    def show(self, card: str, now: float, misread: Misread | None = None) -> None:
+        tag = next(self._tags.get(card, self._strangers))
+        checksum = reduce(xor, bytes.fromhex(tag)) ^ (misread == "unread")
+        frame = "\x02" if misread == "no-read-byte" else f"\x02{tag}{checksum:02X}\x03"
+        beats = {
+            "missed": (),
+            "no-read-byte": (0,),
+            "repeated": range(8),
+            "double": (0, 1, 2, 9, 10, 11),  # it drops out, and comes back
+        }.get(misread or "", range(3))
+        for beat in beats:
+            self._send(frame, now + 0.065 * beat)
+
+
 READERS: dict[str, Callable[[Any], Reader]] = {
     "barcode": lambda settings: Scanner(settings.codes, settings.repeat_ms / 1000),
     "beetek": lambda _: BeeTek(),
+    "rdm6300": lambda settings: RfidReader(settings.codes),
 }
 
 

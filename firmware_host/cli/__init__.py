@@ -31,6 +31,7 @@ SECTIONS = {
         "web": "web",
         "publish": "publish",
         "calibrate": "calibrate",
+        "learn": "learn",
     },
     "For the technician": {
         "doctor": "doctor",

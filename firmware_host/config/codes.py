@@ -1,5 +1,7 @@
-"""Reads the file that says which code stands for which card."""
+"""Reads and writes the file that says which code stands for which card."""
 
+import csv
+import io
 from pathlib import Path
 
 from firmware_host.errors import BadInput
@@ -34,3 +36,19 @@ def read_codes(path: Path) -> dict[str, Card]:
         return tabulate(entries)
     except ValueError as error:
         raise BadInput(str(error)) from None
+
+
+def format_codes(codes: dict[str, Card]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([("code", "card"), *codes.items()])
+    return text.getvalue()
+
+
+def write_codes(path: Path, codes: dict[str, Card]) -> None:
+    """Whole or not at all. With no codes there is no file, since an empty one would be refused."""
+    if not codes:
+        path.unlink(missing_ok=True)
+        return
+    draft = path.with_name(f".{path.name}.new")
+    draft.write_text(format_codes(codes), "utf-8")
+    draft.replace(path)

@@ -1,6 +1,8 @@
 """Reads a configuration, and checks what no single setting can check for itself."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -24,9 +26,27 @@ Section = TypeVar("Section", bound=msgspec.Struct)
 
 def load_config(path: Path) -> Config:
     """For the user's own file only, since it imports any outside driver that the file names."""
-    try:
+    with _blaming_file(path):
         import_drivers(settings := read_toml(path))
         return parse_config(settings, path.absolute().parent)
+
+
+def load_without_codes(path: Path) -> tuple[Config, Path | None]:
+    """For a shoe that has yet to learn its cards: the configuration, and the file that it names."""
+    with _blaming_file(path):
+        import_drivers(settings := read_toml(path))
+        shoe, folder = settings.get("shoe"), path.absolute().parent
+        codes = shoe.pop("codes", None) if isinstance(shoe, dict) else None
+        if not isinstance(codes, str | None):
+            raise BadInput('[shoe] codes must name a file to be learnt, such as "cards.csv".')
+        return parse_config(settings, folder), folder / codes if codes else None
+
+
+@contextmanager
+def _blaming_file(path: Path) -> Iterator[None]:
+    try:
+        yield
+        return
     except FileNotFoundError:
         why = 'there is no such file. Name yours with -c, or write one with "tapis init".'
     except OSError as error:

@@ -1,6 +1,7 @@
 """From a scanned code to a drawn card, however the code reached the Pi."""
 
 import re
+from collections.abc import Callable
 from typing import TypeVar
 
 from msgspec import Struct
@@ -23,21 +24,35 @@ class Scans(Struct):
 Memory = TypeVar("Memory", bound=Scans)
 
 
-class ScanDecoder(Decoder[Memory]):
+class CodeDecoder(Decoder[Memory]):
+    """A shoe that looks each card up by its code."""
+
+    def __init__(self, memory: Memory, codes: dict[str, Card]) -> None:
+        self.memory = memory
+        self._codes = codes
+        self.on_code: Callable[[str], None] = lambda code: None
+        """For "tapis learn": is told each whole code, known or not."""
+
+    def gauges(self) -> dict[str, float]:
+        return {"lines": self.memory.good, "errors": self.memory.errors}
+
+
+class ScanDecoder(CodeDecoder[Memory]):
     """Says `Drawn` once for each card, however often and however badly it is scanned.
 
     A subclass finds where each scan ends, and gives it to `scan`.
     """
 
     def __init__(self, memory: Memory, codes: dict[str, Card], repeat_seconds: float) -> None:
-        self.memory = memory
-        self._codes = codes
+        super().__init__(memory, codes)
         self._lengths = set(map(len, codes))
         self._repeat_seconds = repeat_seconds
 
     def scan(self, text: str, now: float, *, ended: bool = True) -> list[Reading]:
         """Take one scan. Unless it `ended`, even a known code may be only the start of another."""
         code = self._code_in(text)
+        if ended:
+            self.on_code(code)
         card = self._codes.get(code) if ended else None
         if card:
             self.memory.good += 1
@@ -47,9 +62,6 @@ class ScanDecoder(Decoder[Memory]):
 
     def knows(self, text: str) -> bool:
         return self._code_in(text) in self._codes
-
-    def gauges(self) -> dict[str, float]:
-        return {"lines": self.memory.good, "errors": self.memory.errors}
 
     def _code_in(self, text: str) -> str:
         """The text in capitals, less an AIM identifier that the table does not expect."""

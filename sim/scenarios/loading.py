@@ -24,7 +24,7 @@ _HARDWARE = ("wheel", "shoe", "lamps", "buttons")
 class Written(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     about: str = ""
     example: str | None = None
-    needs: Literal["cammegh", "optical", "barcode", "beetek"] | None = None
+    needs: Literal["cammegh", "optical", "lines", "barcode", "beetek", "rdm6300"] | None = None
     seed: int = 0
     bare_line: bool = True
     steps: list[dict[str, Any]]

@@ -16,6 +16,8 @@ DECODERS = {
     "cammegh-polled": ("roulette", "wheel", {"poll_ms": 500}),
     "optical": ("optical", "wheel", {}),
     "barcode": ("trente-et-quarante", "shoe", {}),
+    "lines": ("roulette", "wheel", {"driver": "lines", "port": "loop://"}),
+    "rdm6300": ("trente-et-quarante", "shoe", {"driver": "rdm6300", "port": "loop://"}),
     "beetek": ("trente-et-quarante", "shoe", {"driver": "beetek", "port": "loop://"}),
 }
 

@@ -84,7 +84,7 @@ def test_the_default_wiring_ends_with_double_zero(load):
         (GOOD.replace("[wheel]", "[weel]"), 'has no table "weel". Did you mean "wheel"?'),
         (GOOD.replace("roulette", "roulete"), 'Did you mean "roulette"?'),
         (GOOD.replace("cammegh", "camegh"), '[wheel] driver is "camegh", but must be "cammegh" or'),
-        (f'{TABLE}[wheel]\nport = "x"', '[wheel] needs a driver: "cammegh" or "optical".'),
+        (f'{TABLE}[wheel]\nport = "x"', '[wheel] needs a driver: "cammegh" or "optical" or '),
         (f'{TABLE}[wheel]\ndriver = "cammegh"', '[wheel] needs "port"'),
         (f"{GOOD}xyzzy = 1", "It takes port, baud, serial, poll_ms."),
         (f"{GOOD}poll_ms = 50", "[wheel]: poll_ms must be from 100 to 1000"),
