@@ -20,7 +20,7 @@ from firmware_host.coup.common import (
 )
 from firmware_host.coup.faults import Fault
 from firmware_host.coup.record import CARDS_PASS
-from firmware_host.coup.sequence import BETWEEN, STAY, sequence
+from firmware_host.coup.sequence import ANY, BETWEEN, STAY, sequence
 from firmware_host.coup.step import Step
 from firmware_host.coup.table import Shoe, Table
 from firmware_host.games.cards import lay
@@ -42,6 +42,10 @@ def _rules(step: Step) -> CardRules:
 
 def burning(step: Step) -> bool:
     return step.table.shoe.to_burn > 0
+
+
+def same_tag(step: Step) -> bool:
+    return step.event_as(Drawn).tag in step.table.tags
 
 
 def has_strays(step: Step) -> bool:
@@ -107,6 +111,12 @@ def _card(step: Step) -> Card | None:
     return step.event_as(Drawn).card
 
 
+def _note_tag(step: Step) -> None:
+    if isinstance(step.event, Drawn) and step.event.tag:
+        tags = [*step.table.tags.items(), (step.event.tag, step.event.card)]
+        step.change(tags=dict(tags[-MOST_CARDS - MOST_BURNT :]))
+
+
 def _index(step: Step, *, room: int = 0) -> int:
     position, last = step.command.position, len(step.play.cards) + room
     if position is None or not 1 <= position <= last:
@@ -122,6 +132,7 @@ def _splice(step: Step, start: int, end: int, *new: Card | None) -> None:
 def add_card(step: Step) -> None:
     begin_coup(step)
     step.change_play(cards=(*step.play.cards, _card(step)))
+    _note_tag(step)
 
 
 def deal_card(step: Step) -> None:
@@ -143,7 +154,10 @@ def amend_cards(step: Step) -> None:
     name = step.command.command
     index = _index(step, room=1 if name == "insert" else 0)
     new = () if name == "remove" else (_card(step),)
+    before = step.play.cards
     _splice(step, index, index if name == "insert" else index + 1, *new)
+    if name == "remove" and (gone := before[index]) not in step.play.cards:
+        step.change(tags={tag: card for tag, card in step.table.tags.items() if card != gone})
     # A mend may take several steps, and the rows may look complete between two of them.
     step.change_play(manual=True, confirm=True)
     await_card(step)
@@ -200,7 +214,7 @@ def pass_and_load(step: Step) -> None:
 def load_shoe(step: Step) -> None:
     table = step.table
     number = table.shoe_number + bool(table.shoe.gone)  # an unused shoe keeps its number
-    step.change(shoe=Shoe(to_burn=_rules(step).burn), shoe_number=number, strays=())
+    step.change(shoe=Shoe(to_burn=_rules(step).burn), shoe_number=number, strays=(), tags={})
 
 
 def count_card(step: Step) -> None:
@@ -210,6 +224,7 @@ def count_card(step: Step) -> None:
 
 def burn_card(step: Step) -> None:
     count_card(step)
+    _note_tag(step)
     _set_burn(step, step.table.shoe.to_burn - 1)
     step.unseen_card = "A card is burnt"
 
@@ -228,6 +243,7 @@ def _set_burn(step: Step, count: int) -> None:
 
 def add_stray(step: Step) -> None:
     step.change(strays=(*step.table.strays, _card(step)), deadline=None)
+    _note_tag(step)
 
 
 def keep_strays(step: Step) -> None:
@@ -250,6 +266,7 @@ SEQUENCE = sequence(
     ("no-more-bets",   NO_CARD_YET,          "no-more-bets", None,             close_bets),
     ("void",           "no-more-bets",       "betting",      was_unseen,       void_by_hand),
     ("next void",      "no-more-bets",       "betting",      None,             None),
+    ("drawn",          ANY,                  STAY,           same_tag,         None),
     ("drawn enter",    BETWEEN,              STAY,           burning,          burn_card),
     ("drawn",          "closed",             STAY,           None,             count_card),
     ("drawn",          NO_CARD_YET,          "dealing",      None,             deal_card),

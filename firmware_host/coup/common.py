@@ -75,6 +75,7 @@ def decide(step: Step) -> None:
 
 def void(step: Step, reason: str, call: str = "") -> None:
     _close(step, reason, call)
+    step.change(tags={})
 
 
 def void_by_hand(step: Step) -> None:
@@ -152,7 +153,8 @@ def time_result(step: Step) -> None:
 
 def put_out(step: Step) -> None:
     table = step.table
-    step.change(deadline=None, disputed=None, shoe=table.shoe.without(table.strays), strays=())
+    step.change(deadline=None, disputed=None, shoe=table.shoe.without(table.strays))
+    step.change(strays=(), tags={})
 
 
 def relight(step: Step) -> None:

@@ -104,6 +104,9 @@ class Table(Struct, frozen=True, kw_only=True, omit_defaults=True):
     shoe: Shoe = Shoe()
     strays: tuple[Card | None, ...] = ()
     deadline: float | None = None
+    tags: dict[str, Card | None] = {}
+    """The RFID tags of this coup, and of the cards that were burnt before it."""
+
     restored: bool = False
     """The result is from before a restart, and coups may have been played by hand since."""
 

@@ -59,6 +59,21 @@ def test_a_card_that_is_never_read_is_not_lost_between_two_that_are():
     assert [it.tag for it in heard(FRAME + SPOILT * 3 + other)] == [TAG, None, "0000000001"]
 
 
+def test_the_same_tag_twice_in_a_coup_is_one_card_even_across_a_restart():
+    table = Core(CARDS, shoe=SHOE, cards={"packs": 12, "burn": 1}, table={"confirm": False})
+    table.give("new-shoe")
+    show(table, 11, 11, 0, 1, 0, 11)
+    table.start()
+    table.give("confirm")
+    show(table, 1)
+    assert table.status.cards.noir == ("KS", "KS")
+    show(table, 2, 3, 4, 5, 6, 7, 7, 0)
+    assert (table.results, table.faults, table.status.shoe.left) == (["tie"], [], 12 * 52 - 9)
+    table.give("next")
+    show(table, 0)
+    assert table.status.cards.noir == ("KS",)
+
+
 def test_a_card_that_was_removed_or_voided_may_be_shown_again():
     table = Core(CARDS, shoe=SHOE)
     for command in ({"command": "remove", "position": 1}, {"command": "void"}):
