@@ -26,10 +26,15 @@ RELAYS = {
     "pins": [5, 6, 13, 16, 17, 18, 19, 20, 21, 22, 26, 27],
 }
 TAGS = {f"E200{number:04X}": card for number, card in enumerate(PACK)}
+RFID = {
+    "driver": "rdm6300",
+    "port": "loop://",
+    "codes": {f"1F{number:08X}": card for number, card in enumerate(PACK * 6)},
+}
 
 # A name, a share of the coups in thousandths, an example table, and what is changed in it.
 TABLES = [
-    ("cammegh, prison", 160, "roulette", {}),
+    ("cammegh, prison", 140, "roulette", {}),
     (
         "cammegh, prison 2, automatic, strip",
         130,
@@ -85,6 +90,7 @@ TABLES = [
     ),
     ("cammegh, ws2812", 20, "roulette", {"lamps": {"driver": "ws2812", "boards": 2}}),
     ("cammegh, sacn in three universes", 20, "roulette", {"lamps": NETWORK}),
+    ("rdm6300", 20, "trente-et-quarante", {"shoe": RFID}),
     ("both devices, changing game", 80, "both", {}),
 ]
 
