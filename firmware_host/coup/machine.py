@@ -41,15 +41,19 @@ class CoupMachine:
     def commands(self, table: Table, house: House) -> tuple[CommandName, ...]:
         """The commands that fit now."""
         self._model.state = table.phase
-        steps = {it: Step(table=table, house=house, event=Command(command=it)) for it in COMMANDS}
+        names = (name for name in COMMANDS if self._has_row(name, table.phase))
+        steps = {it: Step(table=table, house=house, event=Command(command=it)) for it in names}
         return tuple(name for name, step in steps.items() if self._model.may_trigger(name, step))
 
-    def _trigger(self, trigger: str, step: Step) -> bool:
+    def _has_row(self, trigger: str, phase: Phase) -> bool:
         event = self._machine.events.get(trigger)
-        if event is None or step.table.phase not in event.transitions:
+        return event is not None and phase in event.transitions
+
+    def _trigger(self, trigger: str, step: Step) -> bool:
+        if not self._has_row(trigger, step.table.phase):
             return False  # which `transitions` would take for a mistake
         self._model.state = step.table.phase
-        fitted = event.trigger(self._model, step)
+        fitted = self._machine.events[trigger].trigger(self._model, step)
         step.change(phase=self._model.state)
         return fitted
 

@@ -1,5 +1,6 @@
 """Hands each edge to the part that understands it, and keeps the time."""
 
+from copy import copy
 from math import inf, remainder
 
 from msgspec import Struct, convert, field, to_builtins
@@ -72,6 +73,7 @@ class OpticalDecoder(Decoder[Memory]):
             rest_seconds=settings.rest_seconds,
             slip=SlipDetector(angles),
         )
+        self._bookmarked: tuple[SlipDetector, Bookmark] | None = None
 
     def start(self, pin: int, level: int, now: float) -> list[Reading]:
         return self._report_slip() + self.edge(pin, level, now)
@@ -128,7 +130,11 @@ class OpticalDecoder(Decoder[Memory]):
         return self._report_slip()
 
     def bookmark(self) -> Bookmark:
-        return Bookmark(counter=0, learnt=to_builtins(self.memory.slip))
+        # This is asked for after every edge, and changes once a spin.
+        if self._bookmarked is None or self._bookmarked[0] != self.memory.slip:
+            slip = copy(self.memory.slip)
+            self._bookmarked = slip, Bookmark(counter=0, learnt=to_builtins(slip))
+        return self._bookmarked[1]
 
     def resume(self, bookmark: Bookmark) -> None:
         # New angles are a new calibration, and another driver's bookmark has none.
@@ -231,6 +237,8 @@ class OpticalDecoder(Decoder[Memory]):
     def _judge(self, spin: Spin, now: float) -> list[Reading]:
         memory, settings = self.memory, self._settings
         spin.due, faults = None, dict(memory.health.faults)
+        if now < self._limit(spin) and not spin.may_have_rested(memory.rest_seconds):
+            return []
         motion = Motion.of(settings.index, memory.passes)
         verdict = self._read(spin, motion) if motion else None
         if verdict is None and now >= self._limit(spin):

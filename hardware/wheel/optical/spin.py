@@ -79,6 +79,10 @@ class Spin(Struct):
         glints.append((pulse.pin, pulse.middle))
         del glints[:-GLINTS]
 
+    def may_have_rested(self, seconds: float) -> bool:
+        """Whether the pulses span so long. Until they do, placing them is wasted work."""
+        return bool(self.pulses) and self.pulses[-1].end - self.pulses[0].start >= seconds
+
     def resting(self, motion: Motion, settings: Layout, seconds: float) -> list[Sighting]:
         """The sightings of a ball that has been at rest for so long, if there is one."""
         seen = pocket.sightings(self.pulses, motion, settings)
