@@ -20,6 +20,7 @@ from sim.shoe import Shoe, reader_for
 from sim.wheel import Pace, Spin
 
 UNPLUGGED = "the adapter is unplugged"
+_NO_EDGE = (inf, 0, 0)
 
 
 class Rig:
@@ -43,6 +44,7 @@ class Rig:
         self._jammed: dict[int, int] = {}
         self._agenda: list[tuple[float, int, Callable[[], object]]] = []
         self._order = count()
+        self.play(iter(()))
 
     def boot(self) -> None:
         self.host.boot(self.now)
@@ -74,14 +76,8 @@ class Rig:
             self.host.hear(self.now, Edge, pin, self._level(pin))
 
     def play(self, edges: Iterator[rotor.Edge]) -> None:
-        """Drive the pins as these say, taking each only when the one before is past."""
-        if edge := next(edges, None):
-
-            def arrive() -> None:
-                self.drive(edge[1], edge[2])
-                self.play(edges)
-
-            self.at(edge[0], arrive)
+        """Drive the pins as these say, in place of any that have yet to come."""
+        self._edges, self._edge = edges, next(edges, _NO_EDGE)
 
     def throw(self, pocket: str, mishap: str | None, pace: Pace) -> Spin:
         assert self.wheel
@@ -99,6 +95,11 @@ class Rig:
                 if (speaks := line.due()) < due:
                     due, speaker = speaks, device
             planned = agenda[0][0] if agenda else inf
+            time, pin, level = self._edge
+            if time < due and time < planned and time <= until:
+                self.now, self._edge = time, next(self._edges, _NO_EDGE)
+                self.drive(pin, level)
+                continue
             if due > until and planned > until:
                 self.now = max(self.now, until)
                 return False

@@ -63,6 +63,7 @@ class Optical(BenchWheel):
 
     def __init__(self, settings: Any, pockets: int, rng: Random, *, bare_line: bool) -> None:
         self.rotor = rotor.PlainWheel(settings, pockets, rng)
+        self.glints = True
 
     @staticmethod
     def pins(settings: Any) -> dict[str, InputPin]:
@@ -74,7 +75,8 @@ class Optical(BenchWheel):
 
     def throw(self, rig: "Rig", pocket: str, mishap: str | None, pace: Pace) -> Spin:
         hop = HOP_SECONDS.get(mishap or "")
-        how = rotor.Throw(hop=hop, mishap=cast(rotor.Mishap | None, None if hop else mishap))
+        failure = cast(rotor.Mishap | None, None if hop else mishap)
+        how = rotor.Throw(hop=hop, mishap=failure, glints=self.glints)
         spin = self.rotor.spin(rig.now, pocket, how)
         rig.play(spin.edges)
         # A ball that was caught, or has a twin, may lie in a pocket, but no house would pay on it.

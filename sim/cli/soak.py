@@ -65,8 +65,8 @@ def soak(
         )
         if tally.misled:
             click.echo(
-                f"In {tally.misled:,}, a bad scan left no sign, and the wrong cards stood until "
-                'the croupier corrected them. Only "confirm = true" prevents that.'
+                f"In {tally.misled:,}, a bad reading left no sign, and the wrong result stood "
+                'until the croupier corrected it. Only "confirm = true" prevents that.'
             )
     if tally.wrong:
         raise Problem(f'{tally.why}\nTo see it again: tapis replay "{tally.capture}"')

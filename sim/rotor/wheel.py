@@ -51,6 +51,8 @@ class Throw:
     """Pins that stay off, or on, until the next run begins."""
     turns_after: float = 6.0
     """How long the rotor is left to turn once the ball rests."""
+    glints: bool = True
+    """Whether the frets catch the light. They make nine edges in ten."""
     first_lap: float | None = None
     last_lap: float | None = None
     """Seconds. The ball drops in its first lap that would take longer than this."""
@@ -191,7 +193,11 @@ class PlainWheel:
             sweeps = rotor.sweeps(self.angles[pin], magnet, self._widths[pin], during)
             spans[pin] = signals.thinned(sweeps, noise, rng)
         for pin in (sensor.pin for sensor in settings.ball):
-            spans[pin] = self._glints(pin, rotor, during, stays, flying, rng)
+            spans[pin] = self._sights(pin, rotor, during, stays, flying, rng)
+            if throw.glints and (width := self._build.frets):
+                pitch = 360 / len(self._order)
+                frets = rotor.sweeps(self.angles[pin], pitch / 2, width, during, every=pitch)
+                spans[pin] = merge(spans[pin], frets)
         pins: list[Iterable[Edge]] = []
         for each in settings.inputs():
             on = int(each.active == "high")
@@ -200,7 +206,7 @@ class PlainWheel:
                 pins.append(signals.edges(spans[each.pin], each.pin, on, noise, rng))
         return merge(*pins, key=lambda edge: edge[0])
 
-    def _glints(
+    def _sights(
         self,
         pin: int,
         rotor: Rotor,
@@ -208,19 +214,16 @@ class PlainWheel:
         stays: list[Stay],
         flying: list[Span],
         rng: Random,
-    ) -> Iterable[Span]:
-        """All that one ball sensor sees."""
-        build, angle, pitch = self._build, self.angles[pin], 360 / len(self._order)
+    ) -> list[Span]:
+        """All that one ball sensor sees, other than the frets."""
+        build, angle = self._build, self.angles[pin]
         spans = list(signals.flashes(during, build.noise.glitches, signals.GLITCH, rng))
         for flight in flying:
             spans += signals.flashes(flight, 1.5, 0.08, rng)
         for stay in stays:
             sweeps = rotor.sweeps(angle, stay.place, self._widths[pin], stay.during)
             spans += signals.broken(signals.thinned(sweeps, build.noise, rng), build.noise, rng)
-        spans.sort()
-        if not build.frets:
-            return spans
-        return merge(spans, rotor.sweeps(angle, pitch / 2, build.frets, during, every=pitch))
+        return sorted(spans)
 
     def _place(self, pocket: Pocket) -> float:
         play = self._rng.uniform(-self._build.play, self._build.play)

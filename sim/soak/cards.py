@@ -1,7 +1,8 @@
 """The croupier at the shoe."""
 
 from collections import Counter
-from functools import cached_property, partial
+from copy import deepcopy
+from functools import partial
 from math import inf
 from typing import cast, get_args
 
@@ -9,10 +10,10 @@ from firmware_host.controller.status import Status
 from firmware_host.games.rules import Game
 from sim import rules
 from sim.line import Damage
-from sim.shoe import PACK, Misread, reader_for
+from sim.shoe import PACK, Framing, Misread, Scanner
 from sim.soak.croupier import FAULTY, Croupier
 from sim.soak.faults import BOOTS, LOSSES
-from sim.soak.truth import Facts, Truth, Wrong, facts_of, told
+from sim.soak.truth import Facts, Truth, Wrong, told
 
 _MISREADS, _DAMAGE = get_args(Misread), get_args(Damage)
 
@@ -88,6 +89,11 @@ class CardCroupier(Croupier):
             self.give("new-shoe")
             for _ in range(bench.config.cards.burn):
                 self._show(bench.rig.shoe.draw())
+        if isinstance(bench.rig.reader, Scanner) and self.rng.random() < 0.05:
+            self.faults.count("new-framing")
+            unterminated = getattr(bench.config.shoe, "unterminated", False)
+            framings = [it for it in get_args(Framing) if it != "none" or unterminated]
+            bench.frame_scans(self.rng.choice(framings))
         if self.rng.random() < 0.3:
             self.give("no-more-bets")
         return []
@@ -141,7 +147,8 @@ class CardCroupier(Croupier):
             faults.count(slip)
         if line and slip in _DAMAGE:
             self.bench.damage("shoe", cast(Damage, slip))
-            line.on_damage = lambda message: scans.extend(self._clean_scan(message))
+            clean = self._clean_messages()
+            line.on_damage = lambda message: scans.extend(clean.get(message.upper(), ()))
         truth.scans.append(scans)
         self._show(card, cast(Misread, slip) if slip in _MISREADS else None)
         # A backlog that begins between the repeats of one scan parts them, as two cards would be.
@@ -159,19 +166,15 @@ class CardCroupier(Croupier):
         burst = truth.scans[-1 - int((now - since) / pace) :] if backlogs else []
         return any((card,) in scans for scans in burst)
 
-    def _clean_scan(self, message: bytes) -> list[Facts]:
-        """What a spoilt message says, if it bears no sign of it: nothing, or some other card."""
-        if not message:
-            return [()]
-        return [(card,) for card, clean in self._messages.items() if clean == message.upper()]
-
-    @cached_property
-    def _messages(self) -> dict[str, bytes]:
-        assert self.bench.config.shoe
-        reader, messages = reader_for(self.bench.config.shoe), {}
+    def _clean_messages(self) -> dict[bytes, list[Facts]]:
+        """All that a spoilt message may be, and bear no sign of it: nothing, or some card's."""
+        reader = deepcopy(self.bench.rig.reader)
+        assert reader
+        reader.read(1e12)
+        messages: dict[bytes, list[Facts]] = {b"": [()]}
         for card in PACK:
             reader.show(card, 0)
-            messages[card] = reader.read(1e6).upper()
+            messages[reader.read(1e12).upper()] = [(card,)]
         return messages
 
     def _check_cards_pass(self) -> None:
@@ -212,9 +215,8 @@ class CardCroupier(Croupier):
         elif due:
             self._shuffle_due = True
             self._record_by_hand(status, due)
-        elif truth and truth.coup and self._recorded(truth) != truth.facts:
+        elif self._correct(truth):
             self._shuffle_due = True
-            self.give("correct", told(truth.facts), coup=truth.coup)
         else:
             return False
         return True
@@ -222,9 +224,6 @@ class CardCroupier(Croupier):
     def _void(self) -> None:
         self._shuffle_due = True
         super()._void()
-
-    def _recorded(self, truth: Truth) -> tuple[str, ...] | None:
-        return next(facts_of(it.coup) for it in self.journal.records if it.truth is truth)
 
     def _amend(self, console: list[str | None], truth: Truth) -> None:
         """Put the first difference between the console and the cloth right, or else confirm."""

@@ -192,6 +192,15 @@ class Croupier(ABC):
         else:
             self.give("enter", truth.facts[0])
 
+    def _correct(self, truth: Truth | None) -> bool:
+        """Put right a coup in which the table was misled, if this was one."""
+        records = (it for it in self.journal.records if it.truth is truth)
+        record = next(records, None) if truth else None
+        if not (truth and record) or facts_of(record.coup) == truth.facts:
+            return False
+        self.give("correct", told(truth.facts), coup=truth.coup)
+        return True
+
     def _begin(self) -> None:
         self._first_coup, self._left_waiting = self.journal.coups + 1, False
         # What she did for a coup that was left waiting may still be on its way to the disk.

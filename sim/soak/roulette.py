@@ -10,7 +10,7 @@ from sim.bench.bench import TO_NOTICE
 from sim.soak.croupier import FAULTY, Croupier
 from sim.soak.faults import BOOTS
 from sim.soak.truth import Truth, Wrong, facts_of, told
-from sim.soak.wheels import WheelProfile, profile_of
+from sim.soak.wheels import PROFILES, WheelProfile
 from sim.wheel import Pace, Spin
 
 
@@ -23,7 +23,9 @@ class RouletteCroupier(Croupier):
 
     @cached_property
     def _wheel(self) -> WheelProfile:
-        return profile_of(self.bench, self.faults, self.rng)
+        assert self.bench.config.wheel
+        profile = PROFILES.get(self.bench.config.wheel.driver, WheelProfile)
+        return profile(self.bench, self.journal, self.faults, self.rng)
 
     def play(self, game: Game) -> Truth | None:
         bench, rng = self.bench, self.rng
@@ -37,8 +39,9 @@ class RouletteCroupier(Croupier):
 
         if calm:
             self._watch_bets(spin)
-        bench.rig.run(spin.end)
-        if truth and faulty:
+        # A plain wheel's rotor need not be left to run down, once the ball has been read.
+        bench.rig.run(spin.end, self._is_read if calm and self._wheel.may_be_cut_short() else None)
+        if truth:
             truth.doubt = truth.doubt or self._wheel.doubt(spin)
             self._check_doubt(truth)
         if faulty:
@@ -50,11 +53,13 @@ class RouletteCroupier(Croupier):
         if manner == "hasty":
             self.put_right(truth)
             self.lamps.may_clear(self.faults.over_at + TO_NOTICE - bench.now)
-        if truth and calm and self._must_be_read(truth):
+        if truth and calm and self._wheel.is_sound() and self._must_be_read(truth):
             self.finish_unaided(truth)
         else:
             self.await_repairs()
             self._check_not_stale(spin, truth)
+            if truth and after_whole_coup and manner == "careful":
+                self._check_not_lost(spin, truth)
             self.put_right(truth)
             self._check_mended()
         self.journal.unrecorded.clear()
@@ -78,6 +83,7 @@ class RouletteCroupier(Croupier):
         if mishap:
             self.faults.count(mishap)
 
+        self._wheel.prepare(faulty=faulty)
         # Brisk, but with time for two or more lines in each state.
         line = self._wheel.notice or 0.5
         bench.wait(line * rng.uniform(1, 3))
@@ -89,6 +95,7 @@ class RouletteCroupier(Croupier):
         self.lamps.launched()
         truth = Truth("roulette", (spin.pocket,), spin.rest) if spin.pocket else None
         if truth:
+            truth.scans = [[(it,) for it in (pocket, *self._wheel.may_misread(pocket))]]
             self.journal.unrecorded.append(truth)
         return spin, truth
 
@@ -97,7 +104,7 @@ class RouletteCroupier(Croupier):
 
         def on_begin(name: str) -> None:
             in_flight = self.journal.phase == "spinning" and self._is_saved()
-            if truth and name in BOOTS and in_flight:
+            if truth and name in BOOTS and in_flight and not wheel.finds_ball_again:
                 truth.doubt = "the table restarted during the spin"
 
         for _ in range(rng.choice((0, 1, 1, 2))):
@@ -123,6 +130,9 @@ class RouletteCroupier(Croupier):
         rig.run(spin.rest)
         lamps.bets_closed = None
 
+    def _is_read(self) -> bool:
+        return self.journal.phase == "confirming" or self.journal.coups >= self._first_coup
+
     def _must_be_read(self, truth: Truth) -> bool:
         most = self._wheel.most_unread
         if most and not (truth.lit or self.journal.phase == "confirming"):
@@ -140,14 +150,21 @@ class RouletteCroupier(Croupier):
         shown = self.lamps.showing
         if not (truth and shown and shown.truth is not truth):
             return
-        forgot = self.faults.between(spin.launch - 60, self.bench.now, ("wheel-power-cut",))
-        if forgot or not self._wheel.shows_last_number:
+        if self._wheel.forgets(spin) or not self._wheel.shows_last_number:
             return
         if (shown.coup.source, facts_of(shown.coup)) != ("manual", truth.facts):
             raise Wrong(
                 f"Coup {shown.coup.coup} ({told(facts_of(shown.coup))}) was still lit, "
                 f"though the wheel had played on to {told(truth.facts)}."
             )
+
+    def _check_not_lost(self, spin: Spin, truth: Truth) -> None:
+        if truth.coup is None and self._wheel.was_heard(spin):
+            status = self.look()
+            if status and facts_of(status.proposed) != truth.facts:
+                raise Wrong(
+                    f"The wheel gave {told(truth.facts)}, and the table made nothing of it."
+                )
 
     def _check_restart(self) -> None:
         """A wheel that still shows the last spin makes its result live again."""
@@ -164,13 +181,14 @@ class RouletteCroupier(Croupier):
         due = truth if self._is_due(truth) else None
         proposed = facts_of(status.proposed)
         if status.phase == "confirming":
-            doubts = [it.doubt for it in self.journal.unrecorded if it.facts == proposed]
+            unrecorded = self.journal.unrecorded
+            doubts = [it.doubt for it in unrecorded if it.could_pass_for(proposed or ("",))]
             if doubt := doubts[0] if doubts else "it was not due":
                 raise Wrong(f"The table had no doubt of {told(proposed)}, though {doubt}.")
         if status.coup is None:
             if due:
                 self._record_by_hand(status, due)
-            return due is not None
+            return due is not None or self._correct(truth)
         if due is None or (status.phase == "held" and self.rng.random() < 0.15):
             self._void()
         elif proposed == due.facts:

@@ -29,7 +29,7 @@ class Tally(Struct, kw_only=True):
     faults: int = 0
     wrong: int = 0
     misled: int = 0
-    """Coups in which a reader lied without a sign, on a table that has no `confirm`."""
+    """Coups in which a sensor was wrong without a sign, on a table that has no `confirm`."""
     injected: dict[str, int] = field(default_factory=dict)
     largest_state: int = 0
     why: str | None = None

@@ -1,13 +1,17 @@
 """What the soak knows of each kind of wheel: what it promises, and how it can go wrong."""
 
 from functools import partial
-from math import inf
+from math import copysign, inf
 from random import Random
 
+from hardware.wheel.pockets import WHEELS
 from sim.bench import parts
-from sim.bench.bench import Bench
+from sim.bench.bench import TO_NOTICE, Bench
+from sim.bench.wheels import Optical
 from sim.line import Damage
 from sim.soak.faults import BOOTS, LOSSES, Fault, FaultInjector
+from sim.soak.journal import JournalJudge
+from sim.soak.truth import Wrong
 from sim.wheel import Spin
 
 
@@ -26,11 +30,39 @@ class WheelProfile:
     shows_last_number = False
     """Between spins, so that a table which missed one learns of it."""
 
+    finds_ball_again = False
+    """After a restart it may take a ball that is still fast for a new launch, and read it."""
+
     lasting_faults: tuple[str, ...] = ()
     """Fault codes that may outlast their repair, until the wheel has been seen to work."""
 
-    def __init__(self, bench: Bench, faults: FaultInjector, rng: Random) -> None:
-        self.bench, self.faults, self.rng = bench, faults, rng
+    def __init__(
+        self, bench: Bench, journal: JournalJudge, faults: FaultInjector, rng: Random
+    ) -> None:
+        self.bench, self.journal, self.faults, self.rng = bench, journal, faults, rng
+
+    def prepare(self, *, faulty: bool) -> None:
+        """Set the wheel up for the next throw."""
+
+    def may_be_cut_short(self) -> bool:
+        """Whether the next ball may be thrown as soon as this one is read."""
+        return False
+
+    def may_misread(self, pocket: str) -> list[str]:
+        """The other numbers that it may give for this pocket, with no sign."""
+        return []
+
+    def is_sound(self) -> bool:
+        """Whether it is free of any fault that lasts from spin to spin."""
+        return True
+
+    def forgets(self, spin: Spin) -> bool:
+        """Whether `shows_last_number` may fail of this spin."""
+        return False
+
+    def was_heard(self, spin: Spin) -> bool:
+        """Whether the table was told this spin's number, and so must at least propose it."""
+        return False
 
     def own_faults(self) -> dict[str, Fault]:
         """Those that it has beyond the faults of the table and of a serial line."""
@@ -53,11 +85,37 @@ class CammeghProfile(WheelProfile):
     _STATE, _NUMBER, _BARE = (3,), (9, 10), (0, 1, 13, 14)
     _GARBLES: tuple[Damage, ...] = ("noise", "tear")
 
-    def __init__(self, bench: Bench, faults: FaultInjector, rng: Random) -> None:
-        super().__init__(bench, faults, rng)
+    def __init__(
+        self, bench: Bench, journal: JournalJudge, faults: FaultInjector, rng: Random
+    ) -> None:
+        super().__init__(bench, journal, faults, rng)
+        self._spoilt_at = self._reused_at = -inf
         self.notice = max(0.5, getattr(bench.config.wheel, "poll_ms", 0) / 1000) + 0.05
         # Damage waits for the next message, and a polled wheel sends none while it is cut off.
-        bench.rig.lines["wheel"].on_damage = lambda message: faults.disturb()
+        bench.rig.lines["wheel"].on_damage = self._on_damage
+
+    def _on_damage(self, message: bytes) -> None:
+        self._spoilt_at = self.bench.now
+        self.faults.disturb()
+
+    def prepare(self, *, faulty: bool) -> None:
+        """A counter may come round again only once the wheel has been seen to leave its result."""
+        bench, faults = self.bench, self.faults
+        if self.rng.random() < (0.15 if faulty else 0.02) and bench.now > faults.over_at + 10:
+            bench.wait(TO_NOTICE)
+            faults.count("reused-counter")
+            bench.reuse_counter()
+            self._reused_at = bench.now
+
+    def forgets(self, spin: Spin) -> bool:
+        lately = spin.launch - 60
+        cut = self.faults.between(lately, self.bench.now, ("wheel-power-cut",))
+        return bool(cut) or self._reused_at > lately
+
+    def was_heard(self, spin: Spin) -> bool:
+        start = spin.rest - 2 * (self.notice or 0)
+        lost = self.faults.between(spin.launch, inf, (*BOOTS, "wheel-power-cut", "backlog"))
+        return not (lost or self.faults.between(start, inf, LOSSES) or self._spoilt_at > start)
 
     def spoil(self, spin: Spin) -> None:
         bench, rng, faults = self.bench, self.rng, self.faults
@@ -99,7 +157,49 @@ class CammeghProfile(WheelProfile):
 
 class OpticalProfile(WheelProfile):
     most_unread = 3
-    lasting_faults = ("sensor-dead", "sensor-stuck")
+    finds_ball_again = True
+    lasting_faults = ("sensor-dead", "sensor-stuck", "magnet-slipped")
+
+    GLINTING = 0.05
+    """The share of spins in which the frets glint. Each costs as much as eight without."""
+    TO_DETECT, TO_CLEAR = 12, 60
+    """Spins with nothing else broken in which a slip must be reported, and its end."""
+
+    _slip = 0.0
+    _waited = 0
+    """Spins for which the fault has not said what is true of the magnet."""
+    _reported = False
+    """The fault stood when the ball was thrown."""
+
+    def prepare(self, *, faulty: bool) -> None:
+        rng, wheel = self.rng, self.bench.rig.wheel
+        assert isinstance(wheel, Optical)
+        wheel.glints = rng.random() < self.GLINTING
+        self._reported = reported = "magnet-slipped" in self.journal.faults
+        self._waited = 0 if reported == bool(self._slip) else self._waited + (not faulty)
+        if self._waited > (self.TO_CLEAR if reported else self.TO_DETECT):
+            said = "still reported" if reported else "not reported"
+            raise Wrong(f"For {self._waited} spins, a slip of {self._slip:.1f} degrees was {said}.")
+        if self._slip and reported and rng.random() < 0.3:
+            self._slip = 0
+        elif not (self._slip or reported) and rng.random() < 0.01:
+            self.faults.count("slipped-magnet")
+            self._slip = rng.choice((-1, 1)) * rng.uniform(3, 6.5)
+        self.bench.slip_magnet(self._slip)
+
+    def may_be_cut_short(self) -> bool:
+        return self.rng.random() < 0.85
+
+    def may_misread(self, pocket: str) -> list[str]:
+        order = WHEELS[self.bench.config.roulette.pockets]
+        shifted = order[(order.index(pocket) - int(copysign(1, self._slip))) % len(order)]
+        return [shifted] if self._slip else []
+
+    def is_sound(self) -> bool:
+        return not (self._slip or self._reported or "magnet-slipped" in self.journal.faults)
+
+    def doubt(self, spin: Spin) -> str | None:
+        return "the magnet was known to have slipped" if self._slip and self._reported else None
 
     def own_faults(self) -> dict[str, Fault]:
         bench = self.bench
@@ -114,8 +214,3 @@ class OpticalProfile(WheelProfile):
 
 PROFILES: dict[str, type[WheelProfile]] = {"cammegh": CammeghProfile, "optical": OpticalProfile}
 """By the name of the driver. Any other is taken to promise nothing."""
-
-
-def profile_of(bench: Bench, faults: FaultInjector, rng: Random) -> WheelProfile:
-    driver = bench.config.wheel.driver if bench.config.wheel else ""
-    return PROFILES.get(driver, WheelProfile)(bench, faults, rng)
