@@ -3,6 +3,7 @@
 A refusal speaks of "it", since the caller knows what to call the file.
 """
 
+import json
 import re
 import tomllib
 from pathlib import Path
@@ -49,6 +50,11 @@ def parse_toml(data: bytes) -> dict[str, Any]:
         raise BadInput(_TOO_LONG) from None
     _check_sizes(settings, 0)
     return settings
+
+
+def quoted(text: str) -> str:
+    """As a TOML string, which is a JSON one with DEL escaped too."""
+    return json.dumps(text, ensure_ascii=False).replace("\x7f", r"\u007f")
 
 
 def _check_sizes(value: object, depth: int) -> None:

@@ -8,20 +8,26 @@ from msgspec import defstruct
 
 from hardware.driver import Driver, ShoeDriver, WheelDriver
 from hardware.faults import Advice
+from hardware.keypad import KeypadSettings
 from hardware.lamps.driver import LampDriver
 
 Role = Literal["wheel", "shoe", "lamps"]
+InputRole = Literal["wheel", "shoe", "keypad"]
+"""The keypad has only one driver, which is not named."""
 
 BUILT_IN: dict[Role, dict[str, str]] = {
     "wheel": {
         "cammegh": "hardware.wheel.cammegh.settings:CammeghSettings",
         "optical": "hardware.wheel.optical.settings:OpticalSettings",
         "lines": "hardware.wheel.lines:LinesSettings",
+        "manual": "hardware.manual:ManualWheelSettings",
     },
     "shoe": {
         "barcode": "hardware.shoe.barcode:BarcodeSettings",
         "beetek": "hardware.shoe.beetek:BeetekSettings",
         "rdm6300": "hardware.shoe.rdm6300:Rdm6300Settings",
+        "keyboard": "hardware.shoe.keyboard:KeyboardSettings",
+        "manual": "hardware.manual:ManualShoeSettings",
     },
     "lamps": {
         "shift-register": "hardware.lamps.shift_register:ShiftRegisterSettings",
@@ -70,5 +76,5 @@ def built_in(*roles: Role) -> list[type[Driver]]:
 
 def known_advice() -> dict[str, Advice]:
     """Of every built-in driver, and of each outside one that has been loaded."""
-    drivers = (*_outside.values(), *built_in())
+    drivers: list[type[Driver]] = [*_outside.values(), *built_in(), KeypadSettings]
     return {code: advice for driver in drivers for code, advice in driver.advice.items()}

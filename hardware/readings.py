@@ -73,6 +73,12 @@ class Pressed(Reading, frozen=True):
     button: str
 
 
+class Typed(Reading, frozen=True):
+    """Digits and then Enter, on the keypad. They need not be a pocket."""
+
+    digits: str
+
+
 class FaultRaised(Reading, frozen=True):
     """It stands until `FaultCleared`, and raising it again changes nothing."""
 

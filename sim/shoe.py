@@ -12,7 +12,9 @@ from typing import Any, Literal
 
 from firmware_host.errors import BadInput
 from hardware.driver import ShoeDriver
+from hardware.keyboard.events import EventWriter
 from sim.counterparts import counterpart
+from sim.keyboards import dropping, typed_by_scanner
 from sim.rules import is_complete
 
 Misread = Literal["repeated", "double", "missed", "unread", "no-read-byte"]
@@ -91,8 +93,11 @@ class Reader(ABC):
     def write(self, data: bytes, now: float) -> None:  # noqa: B027
         """No reader listens."""
 
+    def _encode(self, text: str) -> bytes:
+        return text.encode()
+
     def _send(self, text: str, time: float) -> None:
-        insort(self._queue, (time, text.encode()), key=lambda message: message[0])
+        insort(self._queue, (time, self._encode(text)), key=lambda message: message[0])
 
 
 class Scanner(Reader):
@@ -125,6 +130,25 @@ class Scanner(Reader):
         }.get(misread or "", (0, self._resend_after) if self._resend_after else (0,))
         for delay in delays:
             self._send(_FRAMES[self.framing].format(code), now + delay)
+
+
+class TypingScanner(Scanner):
+    """A scanner in its keyboard mode. A card is `unread` because the kernel drops a key."""
+
+    _drops = False
+
+    def show(self, card: str, now: float, misread: Misread | None = None) -> None:
+        self._drops = misread == "unread"
+        super().show(card, now, None if self._drops else misread)
+
+    def _encode(self, text: str) -> bytes:
+        events = typed_by_scanner(text)
+        return EventWriter().write(dropping(events) if self._drops else events)
+
+
+class NoReader(Reader):
+    def show(self, card: str, now: float, misread: Misread | None = None) -> None:
+        """Only the croupier sees it."""
 
 
 class BeeTek(Reader):
@@ -170,6 +194,8 @@ READERS: dict[str, Callable[[Any], Reader]] = {
     "barcode": lambda settings: Scanner(settings.codes, settings.repeat_ms / 1000),
     "beetek": lambda _: BeeTek(),
     "rdm6300": lambda settings: RfidReader(settings.codes),
+    "keyboard": lambda settings: TypingScanner(settings.codes, settings.repeat_ms / 1000),
+    "manual": lambda _: NoReader(),
 }
 
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import combinations
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -148,11 +149,14 @@ def _check_drivers(config: Config) -> None:
 
 def _check_ports(config: Config) -> None:
     """Only a real port can be fought over: a configuration for replay may give both a dummy."""
-    ports = [str(driver.address()) for driver in config.connected_devices().values()]
-    if len(set(ports)) < len(ports) and ports[0] != os.devnull and os.access(ports[0], os.F_OK):
-        raise BadInput(
-            f'[wheel] and [shoe] both have port "{ports[0]}". "tapis ports" tells which is which.'
-        )
+    for (one, first), (other, second) in combinations(config.connected_devices().items(), 2):
+        port = str(first.address())
+        if port == second.address() and port != os.devnull and os.access(port, os.F_OK):
+            if other == "keypad":
+                raise BadInput(f'[{one}] and [keypad] are both on "{port}". Give each its own.')
+            raise BadInput(
+                f'[wheel] and [shoe] both have port "{port}". "tapis ports" tells which is which.'
+            )
 
 
 def _check_pins(config: Config) -> None:

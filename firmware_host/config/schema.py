@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 from msgspec import Meta, field
 from msgspec.structs import force_setattr, replace
@@ -30,8 +30,9 @@ from firmware_host.games.rules import (
     colour_rule,
 )
 from hardware.driver import Driver, InputDriver, ShoeDriver, WheelDriver
-from hardware.drivers import BUILT_IN
+from hardware.drivers import BUILT_IN, InputRole
 from hardware.faults import Advice
+from hardware.keypad import KeypadSettings
 from hardware.lamps.driver import LampDriver
 from hardware.settings import InputPin, Pin
 
@@ -76,6 +77,7 @@ class Config(Section, frozen=True, kw_only=True):
     limits: Limits = field(default_factory=Limits)
     wheel: Wheel | None = None
     shoe: Shoe | None = None
+    keypad: KeypadSettings | None = None
     lamps: Lamps | None = None
     buttons: dict[ButtonName, Pin | InputPin] = field(default_factory=dict)
     recorder: RecorderSettings = field(default_factory=RecorderSettings)
@@ -117,15 +119,19 @@ class Config(Section, frozen=True, kw_only=True):
             rules={game: self.rules_of(game) for game in GAMES},
             confirms={game: self.confirms(game) for game in GAMES},
             games=self.games(),
+            manual=tuple(it for it in get_args(Device) if self._is_manual(it)),
             wheel=self.wheel_serial or None,
             result_seconds=self.table.result_seconds,
         )
 
-    def input_devices(self) -> dict[Device, InputDriver]:
-        devices: dict[Device, InputDriver | None] = {"wheel": self.wheel, "shoe": self.shoe}
-        return {name: driver for name, driver in devices.items() if driver}
+    def _is_manual(self, device: Device) -> bool:
+        driver = self.input_devices().get(device)
+        return driver is not None and not (driver.address() or driver.inputs())
 
-    def connected_devices(self) -> dict[Device, InputDriver]:
+    def input_devices(self) -> dict[InputRole, InputDriver]:
+        return {role: driver for role in get_args(InputRole) if (driver := getattr(self, role))}
+
+    def connected_devices(self) -> dict[InputRole, InputDriver]:
         """Those that send bytes."""
         return {name: it for name, it in self.input_devices().items() if it.address()}
 

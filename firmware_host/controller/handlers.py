@@ -20,7 +20,7 @@ from firmware_host.coup.step import Step
 from firmware_host.coup.view import View
 from firmware_host.errors import Problem
 from firmware_host.journal.entries import timestamp
-from hardware.readings import FaultCleared, FaultRaised, Poll, Pressed, Reading, Remark
+from hardware.readings import FaultCleared, FaultRaised, Poll, Pressed, Reading, Remark, Typed
 
 REMARKS_A_MINUTE = 10
 """A babbling device must not wear out the disk."""
@@ -33,6 +33,10 @@ def on_reading(tx: Transaction, device: str, reading: Reading) -> None:
             tx.fire(READINGS[type(reading)], reading)
         case Poll():
             tx.effects.append(Send(device, reading.request))
+        case Typed():
+            _on_typed(tx, reading)
+        case Pressed() if device == "keypad":
+            _on_key(tx, reading.button)
         case Pressed():
             on_command(tx, msgspec.convert({"command": reading.button, "by": "button"}, Command))
         case FaultRaised():
@@ -41,11 +45,34 @@ def on_reading(tx: Transaction, device: str, reading: Reading) -> None:
                 tx.fire("sensor-lost")
         case FaultCleared() if reading.code in faults.codes_from(device):
             tx.change(faults=faults.cleared(reading.code))
-        case Remark() if in_play:
-            recent = [then for then in faults.remarked_at if tx.state.now - then < 60]
-            if len(recent) < REMARKS_A_MINUTE:
-                tx.change(faults=replace(faults, remarked_at=(*recent, tx.state.now)))
-                tx.write("remark", reading.text)
+        case Remark() if in_play or device == "keypad":
+            _remark(tx, reading.text)
+
+
+def _remark(tx: Transaction, text: str) -> None:
+    faults = tx.state.faults
+    recent = [then for then in faults.remarked_at if tx.state.now - then < 60]
+    if len(recent) < REMARKS_A_MINUTE:
+        tx.change(faults=replace(faults, remarked_at=(*recent, tx.state.now)))
+        tx.write("remark", text)
+
+
+def _on_typed(tx: Transaction, typed: Typed) -> None:
+    table = tx.state.table
+    try:
+        if not tx.fire("typed", typed):
+            raise Refused(f"no number fits {table.game} in the {table.phase} phase")
+    except Problem as refusal:
+        _remark(tx, f"The typed {typed.digits} is not taken: {refusal}")
+
+
+def _on_key(tx: Transaction, name: str) -> None:
+    play = tx.state.table.play
+    if name == "confirm" and play and play.typed:
+        return  # the keypad shows nothing, so one key cannot vouch for what was typed on it
+    # The long press says as much as a reason does: that there was a coup, which no sensor saw.
+    reason = "Voided on the keypad" if name == "void" and not play else None
+    on_command(tx, msgspec.convert({"command": name, "by": "keypad", "reason": reason}, Command))
 
 
 def on_command(

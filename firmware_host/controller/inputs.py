@@ -25,6 +25,10 @@ class ShoeBytes(Line, frozen=True, tag="shoe"):
     bytes: Latin1
 
 
+class KeypadBytes(Line, frozen=True, tag="keypad"):
+    bytes: Latin1
+
+
 class Edge(Line, frozen=True, tag="gpio"):
     pin: int
     level: Literal[0, 1]
@@ -64,7 +68,7 @@ class StaffChange(Line, frozen=True, tag="staff"):
 class Link(Line, frozen=True, tag="link"):
     """A device is connected, or with an `error`, it is not."""
 
-    device: Literal["wheel", "shoe", "lamps"]
+    device: Literal["wheel", "shoe", "keypad", "lamps"]
     error: str | None = None
 
 
@@ -93,6 +97,6 @@ class Stop(Line, frozen=True, tag="stop"):
 
 
 Input = (
-    WheelBytes | ShoeBytes | Edge | CommandInput | StaffChange | Link | Disk | Clock | Tick | Start
-    | Stop
+    WheelBytes | ShoeBytes | KeypadBytes | Edge | CommandInput | StaffChange | Link | Disk | Clock
+    | Tick | Start | Stop
 )  # fmt: skip

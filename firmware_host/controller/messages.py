@@ -8,7 +8,7 @@ from firmware_host.coup.record import Coup
 from firmware_host.coup.step import Step
 from firmware_host.coup.view import View
 from firmware_host.games.prison import Prison
-from hardware.readings import Disputed, Drawn, NoNumber, NoSpin, Number
+from hardware.readings import Disputed, Drawn, NoNumber, NoSpin, Number, Typed
 
 STALE = "The table has moved on since that was sent. Look again, and repeat it."
 
@@ -33,6 +33,8 @@ def describe(trigger: str, step: Step) -> str:
             return f"The wheel says {pocket}"
         case NoNumber(detail=text) | NoSpin(reason=text):
             return text
+        case Typed(digits):
+            return f"{digits} is typed on the keypad"
         case Drawn(card):
             return f"Card {card or 'unread'}"
     return _EVENTS[trigger]

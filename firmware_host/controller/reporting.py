@@ -24,7 +24,7 @@ def status_of(
     ]
     if table.game != config.table.game and not (config.wheel and config.shoe):
         warnings.append(Fault("other-game", f"the configuration names {config.table.game}"))
-    whole = play and (play.pocket is not None or lay(play.cards).complete)
+    whole = play and (play.typed or play.pocket or lay(play.cards).complete)
     now = timestamp(state.wall)
     return Status(
         table=config.table.name,

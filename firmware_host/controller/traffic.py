@@ -1,9 +1,9 @@
 """Which kind of input carries each device's bytes."""
 
-from firmware_host.controller.inputs import ShoeBytes, WheelBytes
+from firmware_host.controller.inputs import KeypadBytes, ShoeBytes, WheelBytes
 
-Bytes = WheelBytes | ShoeBytes
-BYTES_FROM: dict[str, type[Bytes]] = {"wheel": WheelBytes, "shoe": ShoeBytes}
+Bytes = WheelBytes | ShoeBytes | KeypadBytes
+BYTES_FROM: dict[str, type[Bytes]] = {"wheel": WheelBytes, "shoe": ShoeBytes, "keypad": KeypadBytes}
 
 
 def sender_of(line: Bytes) -> str:

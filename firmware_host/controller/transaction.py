@@ -35,7 +35,8 @@ class Setup:
 
     def by_hand(self, state: State) -> bool:
         """Whether no sensor can see the play."""
-        return bool(state.faults.codes_from(state.table.device))
+        device = state.table.device
+        return device in self.house.manual or bool(state.faults.codes_from(device))
 
     def commands(self, state: State) -> tuple[CommandName, ...]:
         """The commands that fit now."""

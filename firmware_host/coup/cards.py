@@ -170,7 +170,8 @@ def vouch(step: Step) -> None:
 
 def await_card(step: Step) -> None:
     step.change_play(hold=None)
-    step.change(deadline=step.now + CARD_SECONDS)
+    if "shoe" not in step.house.manual:  # the wait is for a card that a reader has missed
+        step.change(deadline=step.now + CARD_SECONDS)
 
 
 def stop_timer(step: Step) -> None:

@@ -24,8 +24,8 @@ from firmware_host.coup.sequence import BETWEEN, STAY, sequence
 from firmware_host.coup.step import Step
 from firmware_host.games.notation import parse_pocket
 from firmware_host.games.rules import RouletteRules
-from hardware.readings import Disputed, MovedOn, NoNumber, NoSpin, Number, SameSpin
-from hardware.wheel.pockets import WHEELS
+from hardware.readings import Disputed, MovedOn, NoNumber, NoSpin, Number, SameSpin, Typed
+from hardware.wheel.pockets import WHEELS, Pocket
 
 SPIN_SECONDS = 90.0
 
@@ -89,6 +89,18 @@ def has_number(step: Step) -> bool:
     return step.play.pocket is not None
 
 
+def _typed(step: Step) -> Pocket:
+    return parse_pocket(step.event_as(Typed).digits, _rules(step).pockets)
+
+
+def was_typed(step: Step) -> bool:
+    return step.play.typed is not None
+
+
+def typed_again(step: Step) -> bool:
+    return step.play.typed == _typed(step)
+
+
 def awaits_number(step: Step) -> bool:
     return in_flight(step) and not has_number(step)
 
@@ -140,7 +152,9 @@ def close_on_sensor(step: Step) -> None:
 
 
 def take_number(step: Step) -> None:
-    step.change_play(pocket=step.event_as(Number).pocket)
+    pocket = step.event_as(Number).pocket
+    # What the sensor contradicts must be typed twice afresh.
+    step.change_play(pocket=pocket, typed=pocket if step.play.typed == pocket else None)
     step.change(deadline=None)
 
 
@@ -157,6 +171,8 @@ def propose_number(step: Step) -> None:
         doubt = "no launch was seen for this number"
     elif step.play.hold:
         doubt = step.play.hold.detail
+    elif step.play.typed:
+        doubt = f"{step.play.typed} was typed before the wheel said {number.pocket}"
     else:
         doubt = "no-more-bets was never shown"
     begin_coup(step)
@@ -167,11 +183,25 @@ def propose_number(step: Step) -> None:
         hold(step, "wrong-wheel", f"the wheel says {number.pocket}, which this coup cannot have")
 
 
+def propose_typed(step: Step) -> None:
+    begin_coup(step)
+    step.change_play(typed=_typed(step), manual=True)
+    step.change(deadline=None)
+
+
+def decide_typed(step: Step) -> None:
+    assert step.play.typed
+    _decide_by_hand(step, step.play.typed)
+
+
 def enter_number(step: Step) -> None:
-    pocket = parse_pocket(step.value("a number"), _rules(step).pockets)
+    _decide_by_hand(step, parse_pocket(step.value("a number"), _rules(step).pockets))
+
+
+def _decide_by_hand(step: Step, pocket: Pocket) -> None:
     begin_coup(step)
     sensed = step.play.pocket
-    step.change_play(pocket=pocket, manual=True)
+    step.change_play(pocket=pocket, typed=None, manual=True)
     decide(step)
     if sensed is None:
         spend_ball(step)  # the sensor may yet speak of this ball
@@ -250,6 +280,10 @@ SEQUENCE = sequence(
     ("no-spin",      BETWEEN,            STAY,           None,             forget_ball),
     ("disputed",     "confirming held",  "held",         has_number,       hold_disputed),
     ("disputed",     "betting result",   STAY,           None,             check_last),
+    ("typed",        "no-more-bets",     "confirming",   None,             propose_typed),
+    ("typed",        "confirming held",  "result",       typed_again,      decide_typed),
+    ("typed",        "confirming held",  STAY,           None,             propose_typed),
+    ("confirm",      "confirming held",  "result",       was_typed,        decide_typed),
     ("confirm",      "confirming held",  "result",       has_number,       decide),
     ("enter",        BETS_CLOSED,        "result",       None,             enter_number),
     ("void",         IN_PLAY,            "betting",      awaits_number,    void_spin),

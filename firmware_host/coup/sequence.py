@@ -24,6 +24,7 @@ READINGS: dict[type[readings.Reading], str] = {
 TRIGGERS = (
     *COMMANDS,
     *READINGS.values(),
+    "typed",
     "timeout",
     "lit",
     "sensor-lost",

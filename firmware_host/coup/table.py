@@ -35,6 +35,9 @@ class House(Struct, frozen=True, kw_only=True):
     games: tuple[Game, ...]
     """Those for which the table has a device."""
 
+    manual: tuple[Device, ...] = ()
+    """The devices that have no sensor."""
+
     wheel: str | None
     result_seconds: float
     limits: Limits = field(default_factory=Limits)
@@ -53,6 +56,8 @@ class Play(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     manual: bool = False
     hold: Fault | None = None
+    typed: Pocket | None = None
+    """From the keypad, and not yet vouched for. `pocket` is still the sensor's, if it gave one."""
     croupier: str | None = None
 
 

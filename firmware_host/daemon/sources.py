@@ -10,8 +10,8 @@ from firmware_host.controller.effects import Send
 from firmware_host.controller.inputs import Edge, Input, Link
 from firmware_host.controller.traffic import BYTES_FROM
 from firmware_host.daemon.call_queue import CallQueue
-from firmware_host.games.rules import Device
 from hardware.board import Board
+from hardware.drivers import InputRole
 from hardware.errors import DeviceError
 from hardware.port import Port
 
@@ -71,10 +71,10 @@ class Sources:
         for port in self._ports.values():
             port.close()
 
-    def _on_bytes(self, device: Device, data: bytes) -> None:
+    def _on_bytes(self, device: InputRole, data: bytes) -> None:
         self._feed(BYTES_FROM[device](monotonic(), data.decode("latin-1")))
 
-    def _on_link(self, device: Device, error: str | None) -> None:
+    def _on_link(self, device: InputRole, error: str | None) -> None:
         self._feed(Link(monotonic(), device, error))
 
     def _on_edge(self, pin: int, level: int, at: float) -> None:

@@ -5,7 +5,6 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 from serial.tools.list_ports import comports
 from serial.tools.list_ports_common import ListPortInfo
@@ -13,6 +12,7 @@ from serial.tools.list_ports_common import ListPortInfo
 from firmware_host.config import Config
 from firmware_host.diagnostics.access import Running
 from firmware_host.diagnostics.traffic import candidates, find_speeds, listen
+from firmware_host.toml_file import quoted
 from hardware.driver import InputDriver
 from hardware.serial_port import SerialDriver
 
@@ -117,8 +117,4 @@ def _advise(adapter: Adapter, sender: InputDriver | None, match: str | None) -> 
         port = adapter.port if "://" in adapter.port else str(Path(adapter.port).absolute())
         port = f"/dev/tapis-{device}" if match else port
         baud = f"baud = {adapter.baud}\n" if adapter.baud != 9600 else ""
-        adapter.settings = f'[{device}]\ndriver = "{adapter.heard}"\nport = {_quoted(port)}\n{baud}'
-
-
-def _quoted(text: str) -> str:
-    return msgspec.json.encode(text).decode()  # a JSON string is a TOML one too
+        adapter.settings = f'[{device}]\ndriver = "{adapter.heard}"\nport = {quoted(port)}\n{baud}'

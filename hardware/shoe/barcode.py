@@ -26,32 +26,40 @@ _GLITCH = re.compile(r"[^ -~]{1,2}")  # such as a plug makes
 _NO_READ = re.compile("[\x02\x15\x18]")  # STX, NAK or CAN
 _REPEATED = re.compile(r"(.+?)\1+")
 
+RepeatMs = Annotated[int, Meta(ge=0, le=5000)]
+
+
+def check_codes(codes: str | dict[str, str] | None) -> None:
+    if codes in ("", {}):
+        raise ValueError('"codes" is empty. Name a CSV file, or leave it out.')
+    if isinstance(codes, dict):
+        code_table(codes)
+
+
+def code_table(codes: str | dict[str, str] | None) -> dict[str, Card]:
+    if codes is None:
+        return STUDIO_CODES
+    assert isinstance(codes, dict), "loading a configuration reads the file"
+    return tabulate(("codes", code, card) for code, card in codes.items())
+
 
 class BarcodeSettings(SerialDriver, ShoeDriver, frozen=True, kw_only=True, tag="barcode"):
     title = "a bar-code scanner"
 
-    repeat_ms: Annotated[int, Meta(ge=0, le=5000)] = 250
+    repeat_ms: RepeatMs = 250
     codes: str | dict[str, str] | None = None
     unterminated: bool = False
     """The scanner ends its codes with nothing, so a known code followed by silence is whole."""
 
     def __post_init__(self) -> None:
-        if self.codes in ("", {}):
-            raise ValueError('"codes" is empty. Name a CSV file, or leave it out.')
-        if isinstance(self.codes, dict):
-            self._table()
+        check_codes(self.codes)
 
     def decoder(self) -> Decoder[Any]:
-        return Barcode(self._table(), self.repeat_ms / 1000, unterminated=self.unterminated)
+        codes = code_table(self.codes)
+        return Barcode(codes, self.repeat_ms / 1000, unterminated=self.unterminated)
 
     def remedy(self, *, silent: bool) -> str:
         return 'Clean the reader. If no card is read, check "driver", "baud" and "codes" in [shoe].'
-
-    def _table(self) -> dict[str, Card]:
-        if self.codes is None:
-            return STUDIO_CODES
-        assert isinstance(self.codes, dict), "loading a configuration reads the file"
-        return tabulate(("codes", code, card) for code, card in self.codes.items())
 
 
 class Memory(Scans):

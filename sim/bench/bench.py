@@ -25,6 +25,7 @@ from sim.bench.rig import Rig
 from sim.bench.tables import Sections, configure, converted, settings_of
 from sim.bench.timeline import Timeline
 from sim.bench.wheels import Cammegh, Optical
+from sim.keyboards import Habit, Keypad
 from sim.line import Damage, Line
 from sim.shoe import Framing, Misread, Scanner
 from sim.wheel import CammeghWheel, Pace, Spin
@@ -207,6 +208,11 @@ class Bench:
         if button == "new-shoe":
             self.rig.shoe.shuffle()
 
+    def type_keys(self, keys: str, *, seconds: float | None = None) -> None:
+        """Press these keys of the keypad in turn, each for `seconds`. = is Enter, < Backspace."""
+        keypad = self._simulated(self.rig.keypad, Keypad, "keypad", f"is given {keys}")
+        self.rig.run(keypad.type(keys, self.now, 0.08 if seconds is None else _checked(seconds)))
+
     # Faults. None of these takes any time.
 
     def unplug(self, device: Device) -> None:
@@ -272,6 +278,11 @@ class Bench:
         """Have the scanner send each code again after so long. 0 stops that."""
         event = f"repeats after {_checked(seconds):g} s"
         self._simulated(self.rig.reader, Scanner, "scanner", event).resend_after(seconds)
+
+    def keypad_habit(self, habit: Habit) -> None:
+        """Change which keys the keypad sends for its digits."""
+        check(habit, get_args(Habit), "habit")
+        self._simulated(self.rig.keypad, Keypad, "keypad", f"sends its keys: {habit}").habit = habit
 
     def slow_disk(self, seconds: float) -> None:
         self._timeline.note(f"the disk takes {seconds:g} s to save")

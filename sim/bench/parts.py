@@ -10,7 +10,7 @@ from hardware.settings import InputPin
 from sim.bench.wheels import WHEELS
 from sim.counterparts import counterpart
 
-Device = Literal["wheel", "shoe"]
+Device = Literal["wheel", "shoe", "keypad"]
 Jam = Literal["dead", "stuck"]
 
 
@@ -44,7 +44,8 @@ def powered(config: Config) -> tuple[str, ...]:
 def internals(config: Config) -> tuple[str, ...]:
     """What its devices have inside, which the bench can upset."""
     parts = {"cammegh": "counter", "optical": "magnet", "barcode": "scanner"}
-    drivers = (it.driver for it in (config.wheel, config.shoe) if it)
+    parts |= {"keyboard": "scanner", "keypad": "keypad"}
+    drivers = (it.driver for it in config.input_devices().values())
     return tuple(parts[driver] for driver in drivers if driver in parts)
 
 

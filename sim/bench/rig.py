@@ -15,6 +15,7 @@ from sim import rotor
 from sim.bench.host import Host
 from sim.bench.wheels import WHEELS, BenchWheel
 from sim.counterparts import counterpart
+from sim.keyboards import Keypad
 from sim.line import Line
 from sim.shoe import Shoe, reader_for
 from sim.wheel import Pace, Spin
@@ -36,8 +37,10 @@ class Rig:
                 self.lines["wheel"] = Line(self.wheel.sender, rng)
         self.shoe = Shoe(config.cards.packs, rng)
         self.reader = reader_for(config.shoe) if config.shoe else None
-        if self.reader:
-            self.lines["shoe"] = Line(self.reader, rng)
+        self.keypad = Keypad() if config.keypad else None
+        for device, sender in {"shoe": self.reader, "keypad": self.keypad}.items():
+            if sender and device in config.connected_devices():
+                self.lines[device] = Line(sender, rng)
 
         self.host = Host(config, folder, self._write)
         self._levels = {each.pin: int(each.active == "low") for each in config.inputs()}

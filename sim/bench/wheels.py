@@ -84,4 +84,18 @@ class Optical(BenchWheel):
         return Spin(spin.launch, spin.slowing, spin.rest, spin.end, spin.pocket if fair else None)
 
 
-WHEELS: dict[str, type[BenchWheel]] = {"cammegh": Cammegh, "optical": Optical}
+class Manual(BenchWheel):
+    """Only the croupier sees its ball."""
+
+    mishaps = ("lost-ball",)
+
+    def __init__(self, settings: Any, pockets: int, rng: Random, *, bare_line: bool) -> None:
+        pass
+
+    def throw(self, rig: "Rig", pocket: str, mishap: str | None, pace: Pace) -> Spin:
+        slowing = rig.now + pace.track
+        rest = slowing + pace.slow
+        return Spin(rig.now, slowing, rest, rest, None if mishap else pocket)
+
+
+WHEELS: dict[str, type[BenchWheel]] = {"cammegh": Cammegh, "optical": Optical, "manual": Manual}

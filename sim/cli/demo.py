@@ -18,10 +18,13 @@ from sim.live.web import serve
 @click.command()
 @click.option("--game", type=click.Choice(GAMES), help="Play this game alone.")
 @click.option("--coups", type=click.IntRange(1), default=3, show_default=True, help="Of each game.")
+@click.option("--keypad", is_flag=True, help="Show the cheapest table, which has no sensor.")
 @options.speed
 @options.seed
 @options.web
-def demo(game: Game | None, coups: int, speed: float, seed: int, port: int | None) -> None:
+def demo(
+    game: Game | None, coups: int, keypad: bool, speed: float, seed: int, port: int | None
+) -> None:
     """Watch the real daemon play each game on a simulated table.
 
     It exits with 1 if the lamps or the journal ever differ from what was played.
@@ -29,8 +32,10 @@ def demo(game: Game | None, coups: int, speed: float, seed: int, port: int | Non
     from sim.live.drawing.screen import Screen
     from sim.live.terminal import Quit, Terminal, can_draw, until_quit
 
-    # This scanner never repeats itself, so two equal cards may follow at any speed.
-    config = replace(with_game(example_table(), game), shoe=BarcodeSettings(port="-", repeat_ms=0))
+    config = with_game(example_table("keypad" if keypad else "both"), game)
+    if config.shoe:
+        # This scanner never repeats itself, so two equal cards may follow at any speed.
+        config = replace(config, shoe=BarcodeSettings(port="-", repeat_ms=0))
     held_back: deque[str] = deque(maxlen=40)
     report = held_back.append if can_draw() else click.echo
 
@@ -52,7 +57,7 @@ def demo(game: Game | None, coups: int, speed: float, seed: int, port: int | Non
             screen.callback(lambda: click.echo("\n".join(held_back)))
             terminal = screen.enter_context(Terminal())
             table.chores.append(draw)
-        for each in (game,) if game else GAMES:
+        for each in (game,) if game else config.games():
             show.play(each, coups)
         report(f"Coups played: {show.referee.coups}. The lamps and the journal agreed with each.")
         report('To take the table yourself, run "tapis-sim play".')

@@ -11,7 +11,7 @@ from sim.shoe import Misread, Reader, Shoe
 
 
 class Dealer:
-    def __init__(self, cable: Cable, reader: Reader, packs: int, rng: Random) -> None:
+    def __init__(self, cable: Cable | None, reader: Reader, packs: int, rng: Random) -> None:
         self.cable, self.reader = cable, reader
         self.shoe = Shoe(packs, rng)
         self.line = Line(reader, Random(rng.random()))
@@ -29,7 +29,8 @@ class Dealer:
         self.turn()
 
     def turn(self) -> None:
-        carry(self.line, self.cable, monotonic())
+        if self.cable:
+            carry(self.line, self.cable, monotonic())
 
 
 def describe(cards: list[Card]) -> str:

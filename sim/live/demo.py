@@ -16,7 +16,7 @@ from sim import rules
 from sim.live.dealer import describe
 from sim.live.referee import Referee
 from sim.live.table import LiveTable
-from sim.live.wheels import SerialWheel
+from sim.live.wheels import ManualWheel
 
 WHEEL_SPEED = 4
 """How much quicker than a real wheel the demo's is, at its own speed of 1."""
@@ -29,6 +29,7 @@ _INTRODUCTIONS: dict[Game, str] = {
     "rouge-et-noir": "The lower row wins. Couleur goes by the last card of the winning row.",
     "trente-et-quarante": "The lower row wins. Couleur goes by the first card of the coup.",
 }
+_NO_SENSOR = "This wheel has no sensor. The croupier works the table from a USB keypad."
 
 
 class Demo:
@@ -50,7 +51,8 @@ class Demo:
         for count in range(1, coups + 1):
             self.progress = f"Coup {count} of {coups}"
             self._open_bets()
-            self.note = "" if self.referee.stakes else _INTRODUCTIONS[game]
+            introduction = _NO_SENSOR if self._table.keypad else _INTRODUCTIONS[game]
+            self.note = "" if self.referee.stakes else introduction
             self._pause(_BETS)
             if game == "roulette":
                 pocket = self._rng.choice(rules.pockets(self._table.config.roulette.pockets))
@@ -87,7 +89,7 @@ class Demo:
     def _open_bets(self) -> None:
         table = self._table
         if self.referee.was_lit:
-            self._give("next")
+            table.keypad.type("+") if table.keypad else self._give("next")
         table.until(
             lambda: self._status.phase != "result" and self.referee.is_swept(table.boards),
             "the lamps to show the prison and no result",
@@ -98,11 +100,21 @@ class Demo:
 
     def _spin(self, pocket: Pocket) -> str:
         wheel = self._table.wheel
-        assert isinstance(wheel, SerialWheel)
+        assert wheel
         self._table.until(lambda: wheel.ready, "the wheel")
         wheel.spin(pocket)
         self.referee.number(pocket)
+        if isinstance(wheel, ManualWheel):
+            self._table.until(lambda: wheel.slowing, "the ball to slow")
+            self._type("-", "The ball slows, and the croupier presses - for no more bets.")
+            self._table.until(lambda: not wheel.rolling, "the ball to stop")
+            self._type(f"{pocket}=", f"He types {pocket} and Enter.")
         return pocket
+
+    def _type(self, keys: str, note: str) -> None:
+        assert self._table.keypad
+        self.note = note
+        self._table.keypad.type(keys)
 
     def _deal(self, game: Game) -> str:
         dealer = self._table.dealer
@@ -135,13 +147,21 @@ class Demo:
 
         table.until(lambda: recorded() or self._status.proposed, "a result")
         if not recorded():
-            self.note = "The croupier checks what was read. Nothing is lit until he confirms it."
-            self._pause(_LOOK)
-            self._give("confirm")
+            self._vouch()
             table.until(recorded, "the journal to record the coup")
         referee.read(table.recent[-1])
         table.until(lambda: referee.was_lit or not referee.due, "the result to be lit")
         return table.recent[-1]
+
+    def _vouch(self) -> None:
+        if self._table.keypad and (proposed := self._status.proposed):
+            self.note = f"{proposed.number} is only proposed. It is lit once he types it again."
+            self._pause(_RESULT)
+            self._type(f"{proposed.number}=", self.note)
+        else:
+            self.note = "The croupier checks what was read. Nothing is lit until he confirms it."
+            self._pause(_LOOK)
+            self._give("confirm")
 
     def _announce(self, coup: Coup, played: str) -> None:
         orders = prison_orders(coup)

@@ -19,8 +19,11 @@ from firmware_host.cli import tapis
 from firmware_host.config import load_config
 from firmware_host.daemon import loop
 from firmware_host.errors import Problem
+from hardware.driver import Connection
 from hardware.errors import DeviceError
+from hardware.keyboard.device import KeyboardDriver
 from hardware.lamps.driver import LampDriver
+from hardware.serial_port import SerialDriver
 from sim.lamps import LampBoard
 
 
@@ -43,9 +46,15 @@ def _stop_when_input_ends(on_line: Callable[[bytes], None]) -> None:
     Thread(target=listen, daemon=True).start()
 
 
+def _connect_keyboard(self: KeyboardDriver) -> Connection:
+    """Only root can make an input device, so a simulated keyboard's keys come down a pty."""
+    return SerialDriver(port=self.device).connect()
+
+
 def _run_daemon(config_path: Path) -> None:
     config = load_config(config_path)
     board = _Header(config.lamps)
+    KeyboardDriver.connect = _connect_keyboard  # type: ignore[method-assign]
     _stop_when_input_ends(lambda line: board.drive(*msgspec.json.decode(line)))
     loop.run(config, board)
 

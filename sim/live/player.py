@@ -18,7 +18,7 @@ from sim import rules
 from sim.line import Damage, Line
 from sim.live.dealer import Dealer, describe
 from sim.live.table import LiveTable
-from sim.live.wheels import Mishap, SerialWheel
+from sim.live.wheels import ManualWheel, Mishap, SerialWheel
 from sim.shoe import PACK, Misread
 
 READ_SECONDS = 0.5
@@ -46,6 +46,18 @@ class Player:
             return self.press("confirm")
         if status and status.phase in ("result", "closed"):
             return self.press("next" if status.phase == "result" else "open")
+        wheel = self._table.wheel
+        if status and status.game == "roulette" and isinstance(wheel, ManualWheel):
+            ball = wheel.ball()
+            if status.phase == "betting" and wheel.rolling:
+                return self.press("no-more-bets")
+            if status.phase == "no-more-bets" and ball and not wheel.rolling:
+                number = ball.pocket
+                return (
+                    self.type(f"{number}=")
+                    if self._table.keypad
+                    else self.command(f"enter {number}")
+                )
         return self.spin() if self._table.game == "roulette" else self.deal_coup()
 
     def spin(self, typed: str | None = None, mishap: Mishap | None = None) -> str:
@@ -98,6 +110,12 @@ class Player:
         self._contact(name, down=True)
         self._later.enter(seconds, 0, partial(self._contact, name, down=False))
         return "Holding void down: it takes a long press." if name == "void" else ""
+
+    def type(self, keys: str) -> str:
+        if self._table.keypad is None:
+            raise Problem("This table has no keypad.")
+        self._table.keypad.type(keys)
+        return ""
 
     def jam(self) -> str:
         name = next(iter(self._table.config.buttons), None)
@@ -157,10 +175,11 @@ class Player:
         return f"The next {'12 lines are' if roulette else 'scan is'} damaged."
 
     def _line(self) -> Line:
-        if self._table.game != "roulette":
+        if (device := device_for(self._table.game)) not in self._table.cables:
+            raise Problem(f"This {device} has no serial line.")
+        if device == "shoe":
             return self._dealer().line
-        if not isinstance(self._table.wheel, SerialWheel):
-            raise Problem("An optical wheel has no serial line.")
+        assert isinstance(self._table.wheel, SerialWheel)
         return self._table.wheel.line
 
     def power(self) -> str:

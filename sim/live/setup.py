@@ -13,11 +13,12 @@ from firmware_host.config.examples import example
 from firmware_host.config.schema import device_for
 from firmware_host.errors import BadInput
 from firmware_host.games.rules import Game
+from firmware_host.toml_file import quoted
 
 
-def example_table() -> Config:
-    """The example that has both a wheel and a shoe, so that one daemon plays every game."""
-    return parse_config(tomllib.loads(example("both")), Path())
+def example_table(name: str = "both") -> Config:
+    """By default the one with both a wheel and a shoe, so that one daemon plays every game."""
+    return parse_config(tomllib.loads(example(name)), Path())
 
 
 def with_game(config: Config, game: Game | None) -> Config:
@@ -34,7 +35,7 @@ def install(config: Config, path: Path) -> Config:
     settings = msgspec.to_builtins(config) | {"web": None, "mqtt": None, "backup": None}
     settings["table"]["state_dir"] = "state"
     for device in config.connected_devices():
-        settings[device]["port"] = device
+        settings[device]["port" if "port" in settings[device] else "device"] = device
     sections = (
         "\n".join((f"[{name}]", *_pairs(section))) for name, section in settings.items() if section
     )
@@ -51,4 +52,4 @@ def _toml(value: object) -> str:
         return f"{{ {', '.join(_pairs(value))} }}"
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(_toml, value))}]"
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", r"\u007f")
+    return quoted(value) if isinstance(value, str) else json.dumps(value)

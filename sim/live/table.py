@@ -25,15 +25,17 @@ from sim.counterparts import counterpart
 from sim.live.cables import Pty
 from sim.live.child import Child, LineReader
 from sim.live.dealer import Dealer
+from sim.live.keypad import LiveKeypad
 from sim.live.scene import Scene
 from sim.live.setup import install
-from sim.live.wheels import OpticalWheel, SerialWheel, Wheel
+from sim.live.wheels import ManualWheel, OpticalWheel, SerialWheel, Wheel
 from sim.shoe import reader_for
 
 WHEELS: dict[str, Callable[["LiveTable", Any, Random, float], Wheel]] = {
     "cammegh": lambda table, settings, rng, speed: SerialWheel(
         table.cables["wheel"], rng, speed, polled=bool(settings.poll_ms)
     ),
+    "manual": lambda table, settings, rng, speed: ManualWheel(speed),
     "optical": lambda table, settings, rng, _: OpticalWheel(
         settings, table.config.roulette.pockets, rng, table.drive
     ),
@@ -73,7 +75,9 @@ class LiveTable:
         }
         self.wheel = self._make_wheel(Random(f"wheel {seed}"), speed)
         self.dealer = self._make_dealer(Random(f"shoe {seed}"))
-        self.chores += [device.turn for device in (self.wheel, self.dealer) if device]
+        cable = self.cables.get("keypad")
+        self.keypad = LiveKeypad(cable, Random(f"keypad {seed}"), speed) if cable else None
+        self.chores += [device.turn for device in (self.wheel, self.dealer, self.keypad) if device]
         cleanup.callback(self._shut_down)
 
     def _make_wheel(self, rng: Random, speed: float) -> Wheel | None:
@@ -84,7 +88,7 @@ class LiveTable:
         if self.config.shoe is None:
             return None
         return Dealer(
-            self.cables["shoe"], reader_for(self.config.shoe), self.config.cards.packs, rng
+            self.cables.get("shoe"), reader_for(self.config.shoe), self.config.cards.packs, rng
         )
 
     @property
@@ -164,6 +168,8 @@ class LiveTable:
 
     def _hear(self, status: Status) -> None:
         before, self.status, self.game = self.status, status, status.game
+        if before is None and self.keypad:
+            self.keypad.connected()
         # A correction may change an older coup than the last, so any entry counts.
         if before is None or before.entries != status.entries:
             with Reader(self.config.state_dir) as journal:

@@ -1,4 +1,4 @@
-"""The two kinds of wheel, turning in real time."""
+"""Each kind of wheel, turning in real time."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
@@ -17,6 +17,7 @@ Mishap = Literal["lost-ball", "caught-ball"]
 
 _LAPS = 4
 """As drawn, which is fewer than a real ball makes: the eye could not follow those."""
+_MANUAL_SECONDS = 12.0
 
 
 class Wheel(ABC):
@@ -38,6 +39,11 @@ class Wheel(ABC):
     @property
     def rolling(self) -> bool:
         return self.ball() not in (None, Ball(self._pocket))
+
+    @property
+    def ready(self) -> bool:
+        """For the next ball."""
+        return not self.rolling
 
     def ball(self) -> Ball | None:
         spin, now = self._spin, self.now()
@@ -81,6 +87,27 @@ class SerialWheel(Wheel):
 
     def turn(self) -> None:
         carry(self.line, self.cable, self.now())
+
+
+class ManualWheel(Wheel):
+    """It has no sensor, so it is only drawn."""
+
+    def __init__(self, speed: float) -> None:
+        super().__init__()
+        self._speed = speed
+
+    def spin(self, pocket: Pocket, mishap: Mishap | None = None) -> None:
+        now, seconds = self.now(), _MANUAL_SECONDS / self._speed
+        slowing, rest = now + 0.7 * seconds, now + seconds
+        self._spin = wheel.Spin(now, slowing, rest, rest, None if mishap else pocket)
+        self._pocket = pocket
+
+    @property
+    def slowing(self) -> bool:
+        return self._spin is not None and self.now() >= (self._spin.slowing or 0)
+
+    def turn(self) -> None:
+        pass
 
 
 class OpticalWheel(Wheel):

@@ -18,13 +18,16 @@ from sim.scenarios.steps import ScenarioStep, check_step, parse_step
 
 LIBRARY = {path.stem: path for path in sorted(Path(__file__).with_name("library").glob("*.toml"))}
 
-_HARDWARE = ("wheel", "shoe", "lamps", "buttons")
+_HARDWARE = ("wheel", "shoe", "keypad", "lamps", "buttons")
+_Driver = Literal[
+    "cammegh", "optical", "lines", "barcode", "beetek", "rdm6300", "keyboard", "manual"
+]
 
 
 class Written(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     about: str = ""
     example: str | None = None
-    needs: Literal["cammegh", "optical", "lines", "barcode", "beetek", "rdm6300"] | None = None
+    needs: _Driver | None = None
     seed: int = 0
     bare_line: bool = True
     steps: list[dict[str, Any]]
@@ -117,6 +120,8 @@ def _transplant(written: Written, own: Config, table: Config) -> Config:
     game = own.table.game
     parts.check(device_for(game), parts.devices(table), "device")
     _check_driver(written, table)
+    if device_for(game) in table.house().manual and written.needs != "manual":
+        raise BadInput(f"this table's {device_for(game)} has no sensor")
     hardware = settings_of(table)
     settings = settings_of(own) | {name: hardware[name] for name in _HARDWARE}
     changes = {name: it for name, it in written.config.items() if name in _HARDWARE}

@@ -16,6 +16,7 @@ from sim.bench.bench import Bench
 from sim.bench.expectations import Expectation, Names, Unmet, names
 from sim.bench.parts import Device
 from sim.bench.tables import converted
+from sim.keyboards import Habit, check_keys
 from sim.shoe import Framing, Misread
 
 Seconds = Annotated[float, Meta(ge=0, le=86_400)]
@@ -30,6 +31,7 @@ class ScenarioStep(
     launch: str | int | None = None
     deal: Names | None = None
     press: str | None = None
+    type: Annotated[str, Meta(max_length=500)] | None = None
     give: CommandName | None = None
     wait: Seconds | Phase | None = None
     unplug: Device | None = None
@@ -46,6 +48,7 @@ class ScenarioStep(
     slip_magnet: Annotated[float, Meta(ge=-360, le=360)] | None = None
     frame_scans: Framing | None = None
     repeat_scans: Seconds | None = None
+    keypad_habit: Habit | None = None
     slow: Literal["disk"] | None = None
     fill: Literal["disk"] | None = None
     mend: str | None = None
@@ -117,6 +120,7 @@ VERBS = {
     "launch": _throw(Bench.launch),
     "deal": Verb(lambda b, it, **more: b.deal(None if it == "any" else it, **more), ("misread",)),
     "press": Verb(Bench.press, ("seconds", "bounces"), known=Config.button_pins, what="button"),
+    "type": Verb(Bench.type_keys, ("seconds",), part="keypad"),
     "give": Verb(_give, ("value", "position", "coup", "settled", "by", "reason", "refused")),
     "wait": Verb(lambda b, it: b.wait_for(it) if isinstance(it, str) else b.wait(it)),
     "unplug": _on_line(Bench.unplug),
@@ -133,6 +137,7 @@ VERBS = {
     "slip-magnet": Verb(Bench.slip_magnet, part="magnet"),
     "frame-scans": Verb(Bench.frame_scans, part="scanner"),
     "repeat-scans": Verb(Bench.repeat_scans, part="scanner"),
+    "keypad-habit": Verb(Bench.keypad_habit, part="keypad"),
     "slow": Verb(lambda b, _, seconds: b.slow_disk(seconds), needs=("seconds",)),
     "fill": Verb(lambda b, _: b.fill_disk()),
     "mend": Verb(Bench.mend, known=parts.mendable, what="part"),
@@ -158,6 +163,7 @@ def parse_step(written: dict[str, Any]) -> ScenarioStep:
         raise BadInput('it does nothing. Give it a verb, such as spin = 17, or "expect".')
     if step.text and max(step.text) > "\xff":
         raise BadInput('"text" is sent as Latin-1. Write other bytes as "\\u0080" to "\\u00ff".')
+    check_keys(step.type or "")
     if step.expect is not None:
         Expectation.of(step.expect)
     return step

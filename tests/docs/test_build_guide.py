@@ -14,10 +14,10 @@ from firmware_host.cli import tapis
 from firmware_host.config import parse_config
 from firmware_host.config.examples import EXAMPLES, example
 from firmware_host.daemon.loop import UPKEEP_SECONDS
-from hardware.lamps.apa102 import Apa102Settings
 from hardware.lamps.direct import DirectSettings
 from hardware.lamps.shift_register import ShiftRegisterSettings
-from hardware.lamps.strip import CHANNEL_MILLIAMPS, DARK_MILLIAMPS
+from hardware.lamps.strip import CHANNEL_MILLIAMPS, DARK_MILLIAMPS, StripDriver
+from hardware.lamps.ws2812 import Ws2812Settings
 
 GUIDE = Path(__file__).parents[2] / "docs" / "build"
 PAGES = [GUIDE.parent / "install.md", *sorted(GUIDE.glob("*.md"))]
@@ -51,6 +51,8 @@ def uses(config):
     lamps, found = config.lamps, {}
     if isinstance(lamps, DirectSettings):
         found |= {pin: f"Lamp {it}" for pin, it in zip(lamps.pins, lamps.wiring(), strict=True)}
+    elif isinstance(lamps, Ws2812Settings):
+        found[10] = "MOSI"
     else:
         found |= {10: "MOSI", 11: "SCLK"}
     if isinstance(lamps, ShiftRegisterSettings):
@@ -95,6 +97,7 @@ def test_no_result_is_on_a_pin_that_is_pulled_up_at_boot(name):
 @pytest.mark.parametrize(
     ("name", "drawings"),
     [
+        ("keypad", ["cheapest"]),
         ("optical", ["heartbeat", "strip", "wheel-from-above"]),
         ("roulette", ["heartbeat", "buffer", "chain"]),
         ("rouge-et-noir", ["heartbeat", "buffer", "chain"]),
@@ -113,7 +116,7 @@ def test_the_drawings_show_the_examples_pins(name, drawings):
 def test_the_power_budget_counts_every_lamp(name):
     lamps = load(name).lamps
     [row] = [row for row in table("power.md", "Example") if row["Example"] == name]
-    if isinstance(lamps, Apa102Settings):
+    if isinstance(lamps, StripDriver):
         count, each = sum(map(len, lamps.runs())), 3 * CHANNEL_MILLIAMPS + DARK_MILLIAMPS
     else:
         count, each = sum(map(bool, lamps.wiring())), LED_MILLIAMPS

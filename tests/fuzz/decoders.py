@@ -4,7 +4,7 @@ import json
 
 import msgspec
 
-from hardware.readings import Drawn, Number
+from hardware.readings import Drawn, Number, Typed
 from hardware.shoe.cards import card_named
 from hardware.wheel.pockets import WHEELS
 from sim import Bench
@@ -19,6 +19,8 @@ DECODERS = {
     "lines": ("roulette", "wheel", {"driver": "lines", "port": "loop://"}),
     "rdm6300": ("trente-et-quarante", "shoe", {"driver": "rdm6300", "port": "loop://"}),
     "beetek": ("trente-et-quarante", "shoe", {"driver": "beetek", "port": "loop://"}),
+    "keyboard": ("trente-et-quarante", "shoe", {"driver": "keyboard", "device": "scanner"}),
+    "keypad": ("keypad", "keypad", {}),
 }
 
 # An input is steps, each an action, three bytes of the pause before it, and what it sends.
@@ -26,6 +28,11 @@ _BETWEEN, _TICK = b"\xfe\xfe", 1e-5
 _FLOOD, _RECONNECT, _RESTART, _RECORD = range(250, 254)
 _LARGEST_MEMORY = 1 << 15
 _MOST_DEADLINES = 5000
+_PLAY = {
+    "wheel": lambda bench: bench.spin(17),
+    "shoe": lambda bench: bench.deal("KS QH TD AC 9H 9C 8D 7S"),
+    "keypad": lambda bench: bench.type_keys("- 18<7= 1!7= 3. 17= / * +"),
+}
 
 
 class DecoderTarget:
@@ -37,7 +44,7 @@ class DecoderTarget:
 
     def seeds(self):
         with Bench(self._config) as bench:
-            bench.spin(17) if self._device == "wheel" else bench.deal("KS QH TD AC 9H 9C 8D 7S")
+            _PLAY[self._device](bench)
             bench.save_capture(capture := self._folder / "seed.jsonl")
         steps, before = [], 0
         for line in map(json.loads, capture.read_bytes().splitlines()):
@@ -87,5 +94,7 @@ def _check(readings):
     for reading in readings:
         if isinstance(reading, Number):
             assert reading.pocket in WHEELS[37]
+        elif isinstance(reading, Typed):
+            assert reading.digits.isdigit()
         elif isinstance(reading, Drawn) and reading.card:
             assert card_named(reading.card) == reading.card

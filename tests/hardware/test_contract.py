@@ -3,12 +3,15 @@
 import pytest
 
 from hardware.api import Decoder, Drawn, FaultRaised, Launched, Lines, Number, ShoeDriver, Slowing
+from hardware.keyboard.events import EventWriter
 from hardware.lamps.direct import DirectSettings
 from hardware.lamps.shift_register import ShiftRegisterSettings
 from hardware.shoe.barcode import BarcodeSettings
 from hardware.shoe.beetek import BeetekSettings
+from hardware.shoe.keyboard import KeyboardSettings
 from hardware.wheel.cammegh.settings import CammeghSettings
 from sim.contract import DecoderContract, LampContract
+from sim.keyboards import typed_by_scanner
 from tests.support import wire
 
 
@@ -25,6 +28,16 @@ class TestBarcode(DecoderContract):
 class TestBeetek(DecoderContract):
     driver = BeetekSettings(port="x")
     samples = (([b"[Game]<Card:4S>\r\n", b"[Game]<Game>\r\n"], [Drawn("4S"), Drawn(None)]),)
+
+
+class TestKeyboard(DecoderContract):
+    driver = KeyboardSettings(device="x")
+    samples = (
+        (
+            [EventWriter().write(typed_by_scanner(it)) for it in ("3020\r", "NO\r", "2120\r")],
+            [Drawn("2C"), Drawn(None), Drawn("QH")],
+        ),
+    )
 
 
 class TestDirect(LampContract):

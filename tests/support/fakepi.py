@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import struct
 import subprocess
 import sys
 import time
@@ -97,6 +98,21 @@ class FakePi:
                 time.sleep(0.001)
         with os.fdopen(inputs, "w") as file:
             file.write(f"{pin} {level} {round((at or time.monotonic()) * 1e9)}\n")
+
+    def plug_keyboard(self, name):
+        """Returns the path by which programs know it."""
+        (folder := self.folder / "input" / "by-id").mkdir(parents=True, exist_ok=True)
+        os.mkfifo(folder / name)
+        return f"/dev/input/by-id/{name}"
+
+    def unplug_keyboard(self, name):
+        (self.folder / "input" / "by-id" / name).unlink()
+
+    def send_keys(self, name, events):
+        """Each event is a type, a code and a value. Some program must have the keyboard open."""
+        fifo = os.open(self.folder / "input" / "by-id" / name, os.O_WRONLY | os.O_NONBLOCK)
+        with os.fdopen(fifo, "wb") as file:
+            file.write(b"".join(struct.pack("llHHi", 0, 0, *event) for event in events))
 
     def flag(self, name, on=True):
         """Set or clear a flag of the README, such as "busy-17" or "slow-disk"."""

@@ -11,6 +11,77 @@ SCLK, CE0 = "SCLK: GPIO 11 (pin 23)", "CE0: GPIO 8 (pin 24)"
 BEAM = "#cc2222"
 
 
+def cheapest(s: Sheet) -> None:
+    s.box(0, 6.5, -1.4, 6.2)
+    s.text((3.25, 3.6), "Raspberry Pi,\non its own supply")
+    s.box(1.25, 5.25, 8.4, 9.8, "Keypad")
+    s.arrow((3.25, 8.4), (3.25, 6.2))
+    s.note((3.5, 7.3), "USB")
+    s.text((6.3, 1.8), MOSI, "right")
+    s.text((6.3, -0.8), "Ground (pin 6)", "right")
+    s.wire((6.5, 1.8), (9, 1.8))
+    west = {3: "14:VCC", 1.8: "2:1A", 0.6: "1, 7:/1OE, GND"}
+    s.chip("SN74AHCT125N", 9, 16, west, {3: "3:1Y", 0.6: "4, 5, 9, 10, 12, 13:unused"})
+    s.wire((9, 3), (8.2, 3))
+    s.supply((8.2, 3), "5 V (pin 2)")
+    s.resistor((16, 3), (20, 3), "330 Ω")
+    s.chip("WS2812B strip", 20, 26, {4.2: "+5 V", 3: "DIN", 1.8: "GND"}, {})
+    s.note((23.8, 3), "58 pixels", "center")
+    s.box(11.5, 16, 7.6, 9.8, "5 V, 5 A supply")
+    s.part(elements.Fuse(), (16, 9.2), (19.5, 9.2), "4 A")
+    s.wire((19.5, 9.2), (19.5, 4.2), (20, 4.2))
+    s.wire((19.5, 9.2), (22.5, 9.2))
+    s.part(elements.Capacitor(polar=True), (22.5, 9.2), (22.5, 7.2), "1000 µF")
+    s.wire((16, 8.2), (17, 8.2), (17, 7.2))
+    s.text((16.3, 9.5), "+")
+    s.text((16.3, 8.5), "-")
+    s.wire((6.5, -0.8), (19.5, -0.8), (19.5, 1.8), (20, 1.8))
+    s.wire((9, 0.6), (9, -0.8))
+    s.wire((16, 0.6), (17.5, 0.6), (17.5, -0.8))
+    s.ground((17, 7.2), (22.5, 7.2), (19.5, -0.8))
+    s.dot((9, -0.8), (17.5, -0.8), (19.5, -0.8), (19.5, 9.2))
+
+
+def keys(s: Sheet) -> None:
+    """The chart for the croupier. Keypads differ in where they put Backspace."""
+    faces = [
+        ("NumLock", "/", "*", "Backspace"),
+        ("7", "8", "9", "-"),
+        ("4", "5", "6", "+"),
+        ("1", "2", "3", "Enter"),
+        ("0", "", ".", ""),
+    ]
+    uses = {
+        "NumLock": "Leave it on",
+        "/": "Confirm cards",
+        "*": "Void: hold 2 s",
+        "Backspace": "Erase a digit",
+        "-": "No more bets",
+        "+": "Next coup",
+        ".": "Clear",
+    }
+    for row, names in enumerate(faces):
+        for column, name in ((n, it) for n, it in enumerate(names) if it):
+            left, high = 3.2 * column, -2.4 * row
+            right, low = (
+                left + (6.2 if name == "0" else 3),
+                high - (4.6 if name == "Enter" else 2.2),
+            )
+            s.box(left, right, low, high)
+            x, y = (left + right) / 2, (low + high) / 2
+            s.text((x, y + 0.2 * (name in uses)), name, fontsize=15 if name.isalpha() else 26)
+            s.text((x, y - 0.6), uses.get(name, ""))
+    steps = (
+        "1.  Press  -  as the ball slows.",
+        "2.  Type the number, and Enter.",
+        "3.  Look again. Type it again, and Enter. It lights.",
+        "4.  Pay, and press  +  to open the bets.",
+        "Nothing lights? Press  -  and type it twice more.",
+    )
+    for number, step in enumerate(steps):
+        s.text((0, -12.8 - 0.8 * number), step, "left", fontsize=16)
+
+
 def overview(s: Sheet) -> None:
     s.box(9, 14, 0, 7.6, "Raspberry Pi\n\nwith its clock's\nbattery")
     inputs = {
@@ -269,8 +340,8 @@ def wheel_in_section(s: Sheet) -> None:
 
 
 if __name__ == "__main__":
-    wiring = (overview, heartbeat, buffer, chain, strip, direct, sensor, button)
-    for draw in (*wiring, wheel_from_above, wheel_in_section):
+    wiring = (cheapest, overview, heartbeat, buffer, chain, strip, direct, sensor, button)
+    for draw in (*wiring, keys, wheel_from_above, wheel_in_section):
         sheet = Sheet()
         draw(sheet)
         sheet.save(str(Path(__file__).with_name(draw.__name__.replace("_", "-") + ".svg")))

@@ -11,8 +11,8 @@ from firmware_host.diagnostics.doctor.ports import (
     check_reading,
     check_swapped,
 )
-from firmware_host.games.rules import Device
 from hardware.driver import InputDriver
+from hardware.drivers import InputRole
 from hardware.faults import Finding, Part, Verdict
 from hardware.settings import InputPin
 
@@ -31,7 +31,7 @@ def check_inputs(heard: Listening, daemon: int | None) -> Iterator[Finding]:
 
 
 def _check(
-    heard: Listening, device: Device, driver: InputDriver, daemon: int | None
+    heard: Listening, device: InputRole, driver: InputDriver, daemon: int | None
 ) -> Iterator[Finding]:
     connected = device in heard.traffic
     if connected and (broken := check_connection(heard, device, driver, daemon)):

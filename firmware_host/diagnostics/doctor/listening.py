@@ -10,9 +10,9 @@ from firmware_host.controller.inputs import Edge, Input, Link
 from firmware_host.controller.traffic import Bytes, sender_of
 from firmware_host.diagnostics.tap import DaemonTap, Tap
 from firmware_host.diagnostics.traffic import Traffic, candidates
-from firmware_host.games.rules import Device
 from hardware.decoder import Decoder
 from hardware.driver import InputDriver, Observation
+from hardware.drivers import InputRole
 
 USUAL_SECONDS = 1.2
 """A wheel speaks twice in this time, on whichever port it is."""
@@ -45,7 +45,7 @@ class Listening:
         standing = self.mirror.state.faults.standing.get(code)
         return standing[1].detail if standing else None
 
-    def observation(self, device: Device) -> Observation:
+    def observation(self, device: InputRole) -> Observation:
         pockets, (_, memories) = self.config.roulette.pockets, self.mirror.snapshot()
         decoder = self.config.input_devices()[device].new_decoder(pockets)
         if device in memories:

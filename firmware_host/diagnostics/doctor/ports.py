@@ -7,8 +7,8 @@ from firmware_host.diagnostics.doctor.finding import failure
 from firmware_host.diagnostics.doctor.listening import Listening
 from firmware_host.diagnostics.doctor.machine import pi_model
 from firmware_host.diagnostics.traffic import WORDS, find_speeds, title
-from firmware_host.games.rules import Device
 from hardware.driver import InputDriver
+from hardware.drivers import InputRole
 from hardware.faults import Finding, Verdict
 from hardware.holders import other_readers
 from hardware.serial_port import SerialDriver, is_url
@@ -17,7 +17,7 @@ NOISY = 0.02
 """The share of unreadable lines at which a cable is suspect."""
 
 
-def check_port(device: Device, driver: InputDriver) -> Iterator[Finding]:
+def check_port(device: InputRole, driver: InputDriver) -> Iterator[Finding]:
     """What listening cannot tell of a local serial port."""
     if not isinstance(driver, SerialDriver) or is_url(driver.port):
         return
@@ -34,7 +34,7 @@ def check_port(device: Device, driver: InputDriver) -> Iterator[Finding]:
 
 
 def check_connection(
-    heard: Listening, device: Device, driver: InputDriver, daemon: int | None
+    heard: Listening, device: InputRole, driver: InputDriver, daemon: int | None
 ) -> Finding | None:
     """Why nothing of use comes, if so. With no daemon, the port is reopened at other speeds."""
     traffic, address = heard.traffic[device], str(driver.address())
@@ -66,7 +66,7 @@ def check_connection(
 
 
 def _stranger(
-    heard: Listening, device: Device, driver: InputDriver, sender: InputDriver
+    heard: Listening, device: InputRole, driver: InputDriver, sender: InputDriver
 ) -> Finding | None:
     if sender.driver == driver.driver:
         return None
@@ -75,7 +75,9 @@ def _stranger(
 
 
 def check_swapped(heard: Listening) -> list[Finding]:
-    devices = heard.config.connected_devices()
+    devices = {
+        name: it for name, it in heard.config.connected_devices().items() if name != "keypad"
+    }
     senders = {name: sender for name in devices if (sender := heard.traffic[name].sender())}
     both = "wheel" in devices and "shoe" in devices
     if not (both and senders) or any(it.role == name for name, it in senders.items()):
@@ -86,7 +88,7 @@ def check_swapped(heard: Listening) -> list[Finding]:
     return [Finding("wheel", "fail", swapped, fix), Finding("shoe", "fail", swapped, fix)]
 
 
-def check_reading(heard: Listening, device: Device, driver: InputDriver) -> Iterator[Finding]:
+def check_reading(heard: Listening, device: InputRole, driver: InputDriver) -> Iterator[Finding]:
     """A daemon has counted since it started. One bad line is no sign: the first is often torn."""
     traffic, gauges = heard.traffic[device], heard.mirror.gauges().get(device, {})
     good, bad = int(gauges.get("lines", 0)), int(gauges.get("errors", 0))
@@ -105,11 +107,13 @@ def check_reading(heard: Listening, device: Device, driver: InputDriver) -> Iter
         )
     else:
         yield Finding(device, "pass", f"{driver.address()} is open.")
-        act = {"wheel": "Spin the wheel", "shoe": "Draw a card"}.get(device, "Use it")
+        act = {"wheel": "Spin the wheel", "shoe": "Draw a card", "keypad": "Press Enter"}.get(
+            device, "Use it"
+        )
         fix = f'{act} during "tapis doctor --seconds 10", with the table closed.'
         yield Finding(device, "not-checked", "Its reading, since it sent nothing.", fix)
 
 
-def _unreadable(heard: Listening, device: Device, driver: InputDriver) -> str:
+def _unreadable(heard: Listening, device: InputRole, driver: InputDriver) -> str:
     traffic = heard.traffic[device]
     return f"{driver.address()} gives {WORDS[traffic.kind()]}: {traffic.sample()}."

@@ -26,7 +26,8 @@ def test_a_table_keeps_its_settings_but_nothing_that_leads_to_the_real_one(name,
     assert bench.state_dir == tmp_path / "state"
     assert (bench.web.listen, bench.mqtt, bench.backup) == ("127.0.0.1", None, None)
     for device, settings in bench.connected_devices().items():
-        assert settings == replace(getattr(real, device), port=str(tmp_path / device))
+        moved = {"device" if device == "keypad" else "port": str(tmp_path / device)}
+        assert settings == replace(getattr(real, device), **moved)
     assert bench.house() == real.house()
     for section in ("lamps", "buttons", "limits"):
         assert getattr(bench, section) == getattr(real, section)

@@ -1,0 +1,166 @@
+"""The questions of `tapis init`. The answers are laid over the examples, comments and all."""
+
+import re
+import tomllib
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+import click
+
+from firmware_host.cli.options import printable
+from firmware_host.config import parse_config
+from firmware_host.config.examples import example
+from firmware_host.config.schema import DEFAULT_STATE_DIR
+from firmware_host.errors import BadInput
+from firmware_host.toml_file import quoted
+
+DEV = Path("/dev")
+
+_KEYBOARDS = ("input/by-id/*-event-kbd",)
+_PORTS = ("serial/by-id/*", "serial0", "ttyAMA0")
+_COMMENT_COLUMN = 30
+
+_GAMES = {
+    "roulette": "Roulette",
+    "trente-et-quarante": "Trente et Quarante",
+    "rouge-et-noir": "Rouge-et-Noir",
+}
+_POCKETS = {"37": "One zero", "38": "Two zeros"}
+_WHEELS = {
+    "manual": "Nothing: the croupier gives each number",
+    "cammegh": "The wheel itself, which is a Cammegh",
+    "lines": "A reader that sends text, such as an Arduino",
+    "optical": "The optical sensors of the build guide",
+}
+_SHOES = {
+    "keyboard": "A bar-code scanner that types, as most do when new",
+    "barcode": "A bar-code scanner in serial mode",
+    "rdm6300": "An RDM6300 RFID module",
+    "beetek": "A Bee-Tek shoe",
+    "manual": "Nothing: the croupier gives each card on the console",
+}
+_LAMPS = {
+    "ws2812": "A WS2812B or SK6812 strip",
+    "apa102": "An APA102 or SK9822 strip",
+    "sacn": "WLED or a DMX controller, on the network",
+    "shift-register": "Shift registers",
+    "none": "None: screens alone",
+}
+_EXAMPLE_OF_LAMPS = {"apa102": "optical", "shift-register": "roulette"}
+
+
+class Draft:
+    """A configuration as text, one table at a time."""
+
+    def __init__(self) -> None:
+        self._tables: dict[str, str] = {}
+
+    def __str__(self) -> str:
+        head = '# Every setting is in docs/configuration.md. Check this file with "tapis check".'
+        return "\n\n".join((head, *self._tables.values())) + "\n"
+
+    def copy(self, table: str, source: str) -> None:
+        paragraphs = example(source).strip().split("\n\n")
+        self._tables[table] = next(it for it in paragraphs if it.startswith(f"[{table}]"))
+
+    def set(self, table: str, name: str, value: str | int) -> None:
+        text = self._tables.get(table, f"[{table}]")
+        line = f"{name} = {quoted(value) if isinstance(value, str) else value}"
+        if old := re.search(rf'^{name} = ("(\\.|[^"\\])*"|\d+) *(#.*)?$', text, re.MULTILINE):
+            line = f"{line + ' ':{_COMMENT_COLUMN}}{old[3]}" if old[3] else line
+            self._tables[table] = text[: old.start()] + line + text[old.end() :]
+        else:
+            self._tables[table] = f"{text}\n{line}"
+
+    def ask(self, table: str, name: str, question: Callable[[], str | int]) -> None:
+        """Ask until the whole passes `tapis check`."""
+        while True:
+            self.set(table, name, question())
+            try:
+                parse_config(tomllib.loads(str(self)), Path.cwd())
+            except BadInput as mistake:
+                click.echo(printable(str(mistake)))
+            else:
+                return
+
+
+def interview() -> str:
+    """A configuration that passes `tapis check`. No device is opened."""
+    click.echo("Enter takes the answer in brackets. Ctrl-C stops, with nothing written.")
+    draft, game = Draft(), _choose("Which game is played?", _GAMES)
+    source = "keypad" if game == "roulette" else game
+    draft.copy("table", source)
+    draft.copy("roulette" if game == "roulette" else "cards", source)
+    if game == "roulette":
+        draft.set("roulette", "pockets", int(_choose("What has the wheel?", _POCKETS)))
+        driver = _ask_reader(draft, "wheel", _choose("What reads the number?", _WHEELS))
+    else:
+        driver = _ask_reader(draft, "shoe", _choose("What reads the cards?", _SHOES))
+        draft.ask("cards", "packs", lambda: click.prompt("Packs in the shoe", default=6))
+
+    if click.confirm("\nIs there a USB keypad?", default=(game, driver) == ("roulette", "manual")):
+        draft.ask("keypad", "device", lambda: _find("keypad", _KEYBOARDS, "pad"))
+    if click.confirm("\nAre there push buttons, wired as in the build guide?"):
+        draft.copy("buttons", game)
+    _ask_lamps(draft, _choose("What are the lamps?", _LAMPS))
+
+    click.echo()
+    draft.ask("table", "name", lambda: _text("The table's name", "Table 1"))
+    draft.ask("table", "day_starts", lambda: _text("The gaming day turns at", "06:00"))
+    draft.ask("table", "state_dir", lambda: _text("The journal's folder", DEFAULT_STATE_DIR))
+    return str(draft)
+
+
+def _ask_reader(draft: Draft, role: str, driver: str) -> str:
+    draft.set(role, "driver", driver)
+    if driver == "optical":
+        draft.copy(role, "optical")
+    elif driver == "keyboard":
+        draft.ask(role, "device", lambda: _find("scanner", _KEYBOARDS, "scan|bar.?code"))
+    elif driver != "manual":
+        draft.ask(role, "port", lambda: _find(role, _PORTS, "by-id" if role == "wheel" else "$^"))
+    return driver
+
+
+def _ask_lamps(draft: Draft, driver: str) -> None:
+    if driver == "none":
+        return
+    draft.copy("lamps", _EXAMPLE_OF_LAMPS.get(driver, "keypad"))
+    draft.set("lamps", "driver", driver)
+    draft.set("lamps", "boards", 1)
+    if driver == "sacn":
+        draft.ask("lamps", "host", lambda: _text("The receiver's name or address"))
+    if driver != "shift-register":
+        draft.ask("lamps", "pixels", lambda: click.prompt("Pixels for each lamp", default=1))
+
+
+def _text(question: str, default: str | None = None) -> str:
+    return printable(click.prompt(question, default=default).strip())
+
+
+def _choose(question: str, choices: Mapping[str, str]) -> str:
+    click.echo(f"\n{question}")
+    for number, words in enumerate(choices.values(), 1):
+        click.echo(f"  {number}  {words}")
+    chosen: int = click.prompt("Number", default=1, type=click.IntRange(1, len(choices)))
+    return list(choices)[chosen - 1]
+
+
+def _find(what: str, patterns: tuple[str, ...], likely: str) -> str:
+    """A lasting name. One is offered only if it is new or says what it is: the wrong keyboard
+    would be taken from its user."""
+    before: list[str] | None = None
+    while True:
+        found = [str(path) for pattern in patterns for path in sorted(DEV.glob(pattern))]
+        click.echo(f"Which is the {what}?" if found else f"No {what} can be seen.")
+        for number, path in enumerate(found, 1):
+            click.echo(f"  {number}  {printable(path)}")
+        new = [it for it in found if before is not None and it not in before]
+        offers = new or [it for it in found if re.search(likely, it[len(str(DEV)) :], re.I)]
+        default = str(found.index(offers[0]) + 1) if len(offers) == 1 else "look"
+        answer = _text('Its number or path, or plug it in and "look" again', default)
+        if answer in (numbered := {str(n): path for n, path in enumerate(found, 1)}):
+            return numbered[answer]
+        if "/" in answer:
+            return answer
+        before = found

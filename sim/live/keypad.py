@@ -1,0 +1,30 @@
+"""The croupier's keypad, in real time."""
+
+from random import Random
+from time import monotonic
+
+from hardware.keypad import OPENING_SECONDS, VOID_SECONDS
+from sim.keyboards import Keypad
+from sim.line import Line
+from sim.live.cables import Cable, carry
+
+
+class LiveKeypad:
+    def __init__(self, cable: Cable, rng: Random, speed: float) -> None:
+        self._cable, self._keypad, self._speed = cable, Keypad(), speed
+        self._keypad.key_seconds /= speed
+        self.line = Line(self._keypad, rng)
+        self._ready_at = 0.0
+
+    def connected(self) -> None:
+        """The table has just opened it, and takes no number for a moment."""
+        self._ready_at = monotonic() + OPENING_SECONDS
+
+    def type(self, keys: str) -> None:
+        """A * is held for long enough to void."""
+        for key in keys.replace("*", " * ").split():
+            seconds = VOID_SECONDS + 0.3 if key == "*" else 0.08 / self._speed
+            self._keypad.type(key, max(monotonic(), self._ready_at), seconds)
+
+    def turn(self) -> None:
+        carry(self.line, self._cable, monotonic())

@@ -1,0 +1,81 @@
+"""The questions of `tapis init`, with a /dev of the test's own."""
+
+import pytest
+
+from firmware_host.cli import interview, setup
+from firmware_host.config import load_config
+from firmware_host.config.examples import example
+from tests.support.commands import run_tapis
+
+
+@pytest.fixture(autouse=True)
+def dev(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(interview, "DEV", tmp_path / "dev")
+    monkeypatch.setattr(setup, "_has_terminal", lambda: True)
+    for name in ("Keyboard-event-kbd", "Mouse-event-mouse", "NumPad-event-kbd"):
+        (folder := tmp_path / "dev/input/by-id").mkdir(parents=True, exist_ok=True)
+        (folder / f"usb-{name}").touch()
+    return tmp_path / "dev"
+
+
+def init(answers, *arguments):
+    """Answers are parted by commas, and the rest are left at their defaults."""
+    return run_tapis("init", *arguments, typed=answers.replace(",", "\n") + "\n" * 20)
+
+
+def test_enter_alone_gives_the_cheapest_table(dev, tmp_path):
+    result = init("")
+    config = load_config(tmp_path / "table.toml")
+    assert (config.wheel.driver, config.lamps.driver) == ("manual", "ws2812")
+    assert config.keypad.device == str(dev / "input/by-id/usb-NumPad-event-kbd")
+    assert config.table.day_starts == "06:00"
+    assert "Mouse" not in result.stdout
+    assert "tapis lamps map" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("answers", "reader"),
+    [
+        ("1,2,2,/dev/x", "cammegh"),
+        ("1,1,3,socket://127.0.0.1:1", "lines"),
+        ("1,1,4", "optical"),
+        ("2,1,1,", "keyboard"),
+        ("2,2,/dev/x,", "barcode"),
+        ("3,3,/dev/x,", "rdm6300"),
+        ("3,4,/dev/x,", "beetek"),
+        ("2,5,", "manual"),
+    ],
+)
+@pytest.mark.parametrize(
+    ("choice", "lamps"),
+    [("1", "ws2812"), ("2", "apa102"), ("3,wled", "sacn"), ("4", "shift-register"), ("5", None)],
+)
+def test_every_choice_passes_check(tmp_path, answers, reader, choice, lamps):
+    assert init(f"{answers},n,y,{choice}").exit_code == 0
+    config = load_config(tmp_path / "table.toml")
+    assert (config.wheel or config.shoe).driver == reader
+    assert (config.lamps and config.lamps.driver) == lamps
+    assert "void" in config.buttons
+
+
+def test_a_bad_answer_is_asked_again_and_text_stays_text(tmp_path):
+    result = init('9,2,1,1,0,2,y,1,2,n,1,9999,3,Salle "A" \\1 # é,6am,05:30')
+    for said in ("packs", "are both on", "pixels", "day_starts must be"):
+        assert said in result.stdout
+    config = load_config(tmp_path / "table.toml")
+    assert (config.table.name, config.table.day_starts) == ('Salle "A" \\1 # é', "05:30")
+    assert (config.cards.packs, config.lamps.pixels) == (2, 3)
+
+
+def test_an_old_file_is_replaced_only_if_asked_and_is_kept(tmp_path):
+    (path := tmp_path / "table.toml").write_text("old")
+    assert (init("").exit_code, path.read_text()) == (1, "old")
+    assert run_tapis("init", typed="y\n1\n").exit_code == 1  # the answers run out
+    assert path.read_text() == "old"
+    assert init("y").exit_code == init("y").exit_code == 0
+    assert (tmp_path / "table.toml.1").read_text() == "old"
+
+
+def test_with_a_name_it_asks_nothing():
+    assert run_tapis("init", "keypad", "-c", "-").stdout == example("keypad")

@@ -1,0 +1,56 @@
+import pytest
+
+from hardware.keyboard.events import EventWriter
+from hardware.readings import Drawn
+from hardware.shoe.keyboard import KeyboardSettings
+from sim.keyboards import typed_by_scanner
+
+CODES = {"12": "AS", "2": "2S", "1": "3S", "A-7": "4S"}
+
+
+def keys(text):
+    return EventWriter().write(typed_by_scanner(text))
+
+
+def cards(*reads):
+    decoder, drawn = KeyboardSettings(device="x", codes=CODES).decoder(), []
+    for second, data in enumerate(reads):
+        drawn += decoder.feed(data, second) + decoder.expire(second + 0.5)
+    return [it.card for it in drawn if isinstance(it, Drawn)]
+
+
+@pytest.mark.parametrize("scan", ["A-7\r", "a-7\t", "\x02A-7\x03", "]C0A-7\r\n", "A-7\rA-7\r"])
+def test_each_framing_is_one_card(scan):
+    assert cards(keys(scan)) == ["4S"]
+
+
+def test_digits_may_come_from_the_keypad_or_with_caps_lock():
+    assert cards(b"+CAPSLOCK -CAPSLOCK +KP1 -KP1 +KP2 -KP2 +KPENTER -KPENTER ") == ["AS"]
+
+
+@pytest.mark.parametrize(
+    "spoilt",
+    [
+        b"DROPPED " + keys("2\r"),
+        keys("1") + b"DROPPED " + keys("\r"),
+        keys("1") + b"DROPPED DROPPED ",
+        b"DROPPED ",
+        b"-1 " + keys("2\r"),
+        keys("1") + b"+F5 -F5 " + keys("2\r"),
+        keys("1") + b"+LEFTSHIFT ",
+        keys("1"),
+    ],
+)
+def test_what_is_left_of_a_code_is_one_unread_card_though_it_is_anothers_code(spoilt):
+    assert cards(spoilt, keys("12\r")) == [None, "AS"]
+
+
+def test_an_overflow_is_not_taken_for_a_repeat_of_the_card_before():
+    assert cards(keys("12\r") + b"DROPPED " + keys("12\r")) == ["AS", None]
+
+
+def test_unplugging_parts_two_halves_of_a_scan():
+    decoder = KeyboardSettings(device="x", codes=CODES).decoder()
+    decoder.feed(keys("1"), 0)
+    decoder.interrupt()
+    assert Drawn("AS") not in decoder.feed(keys("2\r"), 0.1)
