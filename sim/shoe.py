@@ -166,7 +166,10 @@ class BeeTek(Reader):
 
 
 class RfidReader(Reader):
-    """An RDM6300. Each copy of a card has its own tag, and they come up in turn."""
+    """An RDM6300. Each copy of a card has its own tag, and they come up in turn.
+
+    It has no word for a failed read, so that is a bad checksum.
+    """
 
     card_seconds = 1.3
 
@@ -178,11 +181,10 @@ class RfidReader(Reader):
 
     def show(self, card: str, now: float, misread: Misread | None = None) -> None:
         tag = next(self._tags.get(card, self._strangers))
-        checksum = reduce(xor, bytes.fromhex(tag)) ^ (misread == "unread")
-        frame = "\x02" if misread == "no-read-byte" else f"\x02{tag}{checksum:02X}\x03"
+        checksum = reduce(xor, bytes.fromhex(tag)) ^ (misread in ("unread", "no-read-byte"))
+        frame = f"\x02{tag}{checksum:02X}\x03"
         beats = {
             "missed": (),
-            "no-read-byte": (0,),
             "repeated": range(8),
             "double": (0, 1, 2, 9, 10, 11),  # it drops out, and comes back
         }.get(misread or "", range(3))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, cast, get_args
 from hardware.settings import InputPin
 from sim import rotor, wheel
 from sim.line import Device
+from sim.line_wheel import LineWheel
 from sim.wheel import CammeghWheel, Pace, Spin
 
 if TYPE_CHECKING:
@@ -84,6 +85,17 @@ class Optical(BenchWheel):
         return Spin(spin.launch, spin.slowing, spin.rest, spin.end, spin.pocket if fair else None)
 
 
+class LineReader(BenchWheel):
+    mishaps = ("lost-ball", "caught-ball")
+    sender: LineWheel
+
+    def __init__(self, settings: Any, pockets: int, rng: Random, *, bare_line: bool) -> None:
+        self.sender = LineWheel(settings)
+
+    def throw(self, rig: "Rig", pocket: str, mishap: str | None, pace: Pace) -> Spin:
+        return self.sender.spin(rig.now, pocket, pace, cast(wheel.Mishap | None, mishap))
+
+
 class Manual(BenchWheel):
     """Only the croupier sees its ball."""
 
@@ -98,4 +110,9 @@ class Manual(BenchWheel):
         return Spin(rig.now, slowing, rest, rest, None if mishap else pocket)
 
 
-WHEELS: dict[str, type[BenchWheel]] = {"cammegh": Cammegh, "optical": Optical, "manual": Manual}
+WHEELS: dict[str, type[BenchWheel]] = {
+    "cammegh": Cammegh,
+    "optical": Optical,
+    "lines": LineReader,
+    "manual": Manual,
+}

@@ -22,6 +22,7 @@ from firmware_host.games.rules import Game
 from firmware_host.journal.reader import Reader
 from sim import rules
 from sim.counterparts import counterpart
+from sim.line_wheel import LineWheel
 from sim.live.cables import Pty
 from sim.live.child import Child, LineReader
 from sim.live.dealer import Dealer
@@ -34,6 +35,9 @@ from sim.shoe import reader_for
 WHEELS: dict[str, Callable[["LiveTable", Any, Random, float], Wheel]] = {
     "cammegh": lambda table, settings, rng, speed: SerialWheel(
         table.cables["wheel"], rng, speed, polled=bool(settings.poll_ms)
+    ),
+    "lines": lambda table, settings, rng, speed: SerialWheel(
+        table.cables["wheel"], rng, speed, reader=LineWheel(settings)
     ),
     "manual": lambda table, settings, rng, speed: ManualWheel(speed),
     "optical": lambda table, settings, rng, _: OpticalWheel(

@@ -10,6 +10,7 @@ from hardware.wheel.optical.settings import OpticalSettings
 from hardware.wheel.pockets import Pocket
 from sim import rotor, wheel
 from sim.line import Line
+from sim.line_wheel import LineWheel
 from sim.live.cables import Cable, carry
 from sim.live.scene import Ball
 
@@ -61,12 +62,20 @@ class SerialWheel(Wheel):
     So the table hears the same lines at any speed, and is neither flooded nor left in silence.
     """
 
-    def __init__(self, cable: Cable, rng: Random, speed: float = 1, *, polled: bool = False):
+    def __init__(
+        self,
+        cable: Cable,
+        rng: Random,
+        speed: float = 1,
+        *,
+        polled: bool = False,
+        reader: LineWheel | None = None,
+    ):
         super().__init__()
         self.cable, self._speed = cable, speed
         self._launched = self._clock = monotonic()
         self._lasts = 0.0
-        self._wheel = wheel.CammeghWheel(self._clock, polled=polled)
+        self._wheel = reader or wheel.CammeghWheel(self._clock, polled=polled)
         self.line = Line(self._wheel, rng)
 
     def now(self) -> float:
