@@ -1,5 +1,6 @@
 """Puts a journal away in a backup, and begins a new one that names its head."""
 
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -7,6 +8,7 @@ from firmware_host.backup.format import JOURNAL
 from firmware_host.backup.making import back_up
 from firmware_host.config import Config
 from firmware_host.coup.table import new_table
+from firmware_host.daemon import recorder
 from firmware_host.daemon.folder import own_folder
 from firmware_host.daemon.notes import give_to_service, write_at_rest
 from firmware_host.errors import Problem
@@ -26,10 +28,9 @@ def archive_journal(
     folder = config.state_dir
     with own_folder(folder), TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=folder) as scratch:
         _check_at_rest(folder)
-        if place is None:
-            (place := folder / FOLDER_NAME).mkdir(exist_ok=True)
-            give_to_service(place, 0o750)
-        file, verified = back_up(config, config_path, place)
+        (archives := folder / FOLDER_NAME).mkdir(exist_ok=True)
+        give_to_service(archives, 0o750)
+        file, verified = back_up(config, config_path, place or archives)
 
         old = Archive(
             file=file.name, entries=verified.entries, coups=verified.coups, head=verified.head
@@ -41,6 +42,9 @@ def archive_journal(
         Writer(folder).fold_log()
         Path(scratch, JOURNAL).replace(folder / JOURNAL)
         give_to_service(folder / JOURNAL, 0o640)
+        # A bundle would set the old client's recordings against the new one's journal.
+        with suppress(FileNotFoundError):
+            (folder / recorder.FOLDER_NAME).rename(archives / f"recordings-{old.head[:12]}")
         sync(folder)
     return file, verified
 

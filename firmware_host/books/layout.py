@@ -152,7 +152,7 @@ def house_totals(house: HouseSheet) -> Section:
     ]
     notes += [f"{name} was not opened, as far as its backup goes." for name in house.not_opened]
     return Section(
-        _in_currency(f"The house, {span_text(house)}", house.currency),
+        _in_currency(f"All tables, {span_text(house)}", house.currency),
         ("Table", *_TOTALS),
         [_totals(sheet.table, sheet, money) for sheet in house.tables],
         range(1, 7),
@@ -184,7 +184,7 @@ def _figure(figure: Figure, money: Money) -> Iterator[Row]:
     name, changes = FIGURE_NAMES[figure.kind].capitalize(), figure.amendments
     amounts = [*(it.was for it in changes), figure.amount]
     for it, amount, following in zip([figure, *changes], amounts, [*changes, None], strict=True):
-        shown = f"({money(amount)})" if following else money(amount)
+        shown = f"was {money(amount)}" if following else money(amount)
         note = [it.reason, f"amended in entry {following.entry}" if following else None]
         label = name if it is figure else f"{name}, amended"
         yield (

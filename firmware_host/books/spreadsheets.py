@@ -45,7 +45,7 @@ def former_results(coup: Coup) -> Iterator[str]:
         if former.noir and former.rouge:
             was += f" ({' '.join(former.noir)} / {' '.join(former.rouge)})"
         if change.coup != coup.coup:
-            was += f" with {prison_text(former.prison) or 'nothing'} in prison"
+            was += " with another prison"
         what = "corrected" if change.coup == coup.coup else f"coup {change.coup} corrected"
         who = f" by {change.by}" if change.by else ""
         why = f": {change.reason}" if change.reason else ""

@@ -15,6 +15,7 @@ def public_status(status: Status) -> Status:
         status,
         proposed=None,
         croupier=None,
+        screens=None,
         # A result is proposed as soon as both rows are complete, and then they tell the winner.
         cards=None if status.proposed else status.cards,
         last=status.last and public_coup(status.last),

@@ -195,9 +195,13 @@ class Reader:
 
     def revisions(self, number: int, *, practice: bool = False) -> list[Coup]:
         """A coup as it was first recorded, and after each correction."""
-        sql = "SELECT body FROM entries WHERE coup = ? ORDER BY entry"
-        rows = self.query(sql, filed_under(number, practice=practice))
-        return [coup for (body,) in rows if (coup := self.decode(body, Entry).coup)]
+        entries = map(self.entry, self.entries_of(number, practice=practice))
+        return [entry.coup for entry in entries if entry.coup]
+
+    def entries_of(self, number: int, *, practice: bool = False) -> list[int]:
+        """Those that hold a coup's revisions."""
+        sql = "SELECT entry FROM entries WHERE coup = ? ORDER BY entry"
+        return [entry for (entry,) in self.query(sql, filed_under(number, practice=practice))]
 
     def recent(self, count: int, *, practice: bool = False) -> list[Coup]:
         """The last coups, oldest first."""
@@ -216,12 +220,10 @@ class Reader:
     def timeline(self, number: int, *, practice: bool = False) -> Iterator[Entry]:
         """Everything from the close of the coup before to this one's, and then its corrections."""
         self.coup(number, practice=practice)
-        revisions = "SELECT entry FROM entries WHERE coup = ? ORDER BY entry"
-        filed = filed_under(number, practice=practice)
-        closed, *corrected = (entry for (entry,) in self.query(revisions, filed))
+        closed, *corrected = self.entries_of(number, practice=practice)
         earlier = next(self._coups(number - 1, 0, practice), None)
-        before = earlier and self.query(revisions, filed_under(earlier.coup, practice=practice))
-        for entry in self.entries(before[0][0] if before else 0):
+        after = self.entries_of(earlier.coup, practice=practice)[0] if earlier else 0
+        for entry in self.entries(after):
             if entry.practice == practice:
                 yield entry
             if entry.entry >= closed:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 from decimal import Decimal
-from itertools import pairwise
+from itertools import islice, pairwise
 from math import inf
 from typing import Any
 
@@ -43,7 +43,8 @@ class Figure(Signed, kw_only=True):
 
 class Sitting(Struct, kw_only=True):
     day: date | None
-    """None if it opened before the entries that were read."""
+    is_partial: bool = False
+    """It opened before the entries that were read, so its day may not be known."""
 
     opened: str
     opened_in: int | None = None
@@ -166,9 +167,10 @@ class Sittings:
             self._close(self._open, entry, may_merge=False)
         if self.all and self.all[-1].day == day:
             self.tallies[day].add(self._while_closed)
-        known = by_command or self._is_begun or entry.entry == 1 or self._day_starts
-        opened_in = entry.entry if by_command else None
-        self._add(Sitting(day=day if known else None, opened=entry.time, opened_in=opened_in))
+        sitting = Sitting(day=day, opened=entry.time, opened_in=entry.entry if by_command else None)
+        if not (by_command or self._is_begun or entry.entry == 1):
+            sitting.is_partial, sitting.day = True, day if self._day_starts else None
+        self._add(sitting)
 
     def _add(self, sitting: Sitting) -> None:
         sitting.restores, self._restores = self._restores, []
@@ -252,15 +254,14 @@ def latest_sittings(
 ) -> Sittings:
     """The end of the journal, from far enough back to hold the last sitting, or for `reach`."""
     head, look = journal.head()[0], _FIRST_LOOK
+    if practice:
+        last = journal.last_coup(practice=True)
+        head = journal.entries_of(last, practice=True)[0] if last else 0
     while True:
         sittings = Sittings(day_starts, practice=practice)
-        for entry in journal.entries(max(head - look, 0)):
+        for entry in islice(journal.entries(max(head - look, 0)), min(look, head)):
             sittings.take(entry)
-        if (
-            look >= min(head, reach)
-            or len(sittings.all) > 1
-            or any(it.opened_in for it in sittings.all)
-        ):
+        if look >= min(head, reach) or (sittings.all and not sittings.all[-1].is_partial):
             return sittings
         look *= 4
 

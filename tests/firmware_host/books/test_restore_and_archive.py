@@ -66,7 +66,7 @@ def test_an_archive_keeps_all_and_the_new_journal_names_its_head(books):
     for path, data in killed.items():
         path.write_bytes(data)
     assert books.tapis("archive").exit_code == 0
-    [file] = (books.state_dir / "archives").iterdir()
+    [file] = (books.state_dir / "archives").glob("*.zip")
     kept = run_tapis("history", "--from", file, "--json").stdout
     assert [json.loads(line) for line in kept.splitlines()] == history
     [new] = books.json("verify")

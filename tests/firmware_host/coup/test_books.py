@@ -163,3 +163,8 @@ def test_through_the_commands_with_the_daemon_stopped_and_running(tmp_path, monk
     assert changes == [("Anna is added, as a croupier", login), ("Anna is removed", "Claire")]
     tapis(f"bundle {tmp_path / 'bundle.zip'}")
     assert run_tapis("replay", tmp_path / "bundle.zip").exit_code == 0
+    tapis("archive")
+    with RunningTable(tmp_path) as table:
+        table.stop()
+    tapis(f"bundle {tmp_path / 'next.zip'}")
+    assert run_tapis("replay", tmp_path / "next.zip").exit_code == 0

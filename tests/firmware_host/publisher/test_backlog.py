@@ -154,3 +154,15 @@ def test_the_fault_of_a_held_coup_names_no_number():
 
     assert news("doubtful-number").detail is None
     assert news("wheel-fault").detail == "the wheel said 17"
+
+
+def test_coups_carry_the_croupier_and_practice_is_not_sent(books):
+    table = books.play()
+    table.give("croupier", "Anna")
+    table.give("practice", "on")
+    table.spin("1")
+    table.give("correct", "2")
+    table.give("practice", "off")
+    table.spin("3")
+    sent = [it.coup for it in drain(start(books.state_dir)[0]) if it.coup]
+    assert [(it.coup, it.number, it.croupier) for it in sent] == [(1, "3", "Anna")]
