@@ -9,19 +9,19 @@ from tests.support.daemon import RunningTable, until
 
 
 def test_the_loop_goes_on_while_the_journal_is_read_for_a_correction(tmp_path, monkeypatch):
-    reading, disk_answers, history_for = Event(), Event(), requests.history_for
+    reading, disk_answers, with_history = Event(), Event(), requests.with_history
 
     def slowly(*arguments):
         reading.set()
         assert disk_answers.wait(20)
-        return history_for(*arguments)
+        return with_history(*arguments)
 
     def ask(question, *arguments, **more):
         answer = clients.submit(question, *arguments, **more)
         until(lambda: daemon.turn() or answer.done())
         return answer.result()
 
-    monkeypatch.setattr(requests, "history_for", slowly)
+    monkeypatch.setattr(requests, "with_history", slowly)
     table = RunningTable(tmp_path)
     table.state_dir.mkdir()
     with table.closing(), ExitStack() as cleanup, ThreadPoolExecutor() as clients:
