@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
+from typing import Any
 
 from msgspec import Struct
 
@@ -9,6 +10,7 @@ from firmware_host.coup.record import Coup
 from firmware_host.games.bets import Stake
 from firmware_host.games.limits import Limits
 from firmware_host.games.payout import Settlement, settle
+from firmware_host.journal.reader import Reader
 
 
 class Repayment(Struct, frozen=True, kw_only=True):
@@ -24,8 +26,17 @@ class Repayment(Struct, frozen=True, kw_only=True):
     """What the players are to be handed now, less what they were then. If negative, they owe it."""
 
 
-def repayments(stakes: Sequence[Stake], now: Settlement, former: Sequence[Coup]) -> list[Repayment]:
-    return [_repayment(stakes, now, coup) for coup in former]
+def played(journal: Reader, number: int | None) -> list[Coup]:
+    """Each revision of a coup, or of the last. In practice, it is a practice coup."""
+    practice = journal.in_practice()
+    number = (journal.last_coup(practice=practice) or 1) if number is None else number
+    return journal.revisions(journal.coup(number, practice=practice).coup, practice=practice)
+
+
+def owed(stakes: Sequence[Stake], now: Settlement, former: Sequence[Coup]) -> dict[str, Any]:
+    """The keys of a payout check. The coup was paid as it was first recorded."""
+    repaid = [_repayment(stakes, now, coup) for coup in former]
+    return {"difference": repaid[0].difference if repaid else None, "former": repaid}
 
 
 def _repayment(stakes: Sequence[Stake], now: Settlement, coup: Coup) -> Repayment:

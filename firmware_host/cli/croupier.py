@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 import msgspec
+from click.core import ParameterSource
 
 from firmware_host.cli.options import (
     by_option,
@@ -63,6 +64,8 @@ def _subcommand(name: str, definition: Definition) -> click.Command:
     def send(config_path: Path, as_json: bool, dry_run: bool = False, **fields: Any) -> None:
         if isinstance(fields.get("value"), tuple):
             fields["value"] = " ".join(fields["value"])
+        source = click.get_current_context().get_parameter_source("by")
+        fields["by_login"] = source is ParameterSource.DEFAULT
         config, command = load_config(config_path), _command(name, fields)
         reply = _try(config, command) if dry_run else give(config.state_dir, command)
         if as_json:

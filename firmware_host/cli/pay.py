@@ -3,7 +3,7 @@
 import click
 import msgspec
 
-from firmware_host.books.repayment import Repayment, repayments
+from firmware_host.books.repayment import Repayment, owed, played
 from firmware_host.cli.figures import describe, print_columns
 from firmware_host.cli.options import json_flag, print_json, printable, with_config
 from firmware_host.config import Config
@@ -62,15 +62,14 @@ def pay(
     placed = parse_stakes(stakes, rules)
     prison = coup.prison_before if coup else None
     settlement = settle(placed, outcome, rules, limits_in_force(config), prison)
-    repaid = repayments(placed, settlement, former)
+    repaid = owed(placed, settlement, former)
     if as_json:
         facts = {
             "coup": coup and coup.coup,
             "call": outcome.call,
             "currency": config.limits.currency,
         }
-        corrected = {"difference": repaid[0].difference if repaid else None, "former": repaid}
-        print_json(facts | msgspec.structs.asdict(settlement) | corrected)
+        print_json(facts | msgspec.structs.asdict(settlement) | repaid)
         return
     if coup:
         click.echo(printable(f"{coup.name()}, {local_time(coup.time)}. {coup.summary()}"))
@@ -78,7 +77,7 @@ def pay(
         click.echo(f"{outcome.call} ({describe(rules)})")
     click.echo()
     _print_settlement(settlement, printable(config.limits.currency))
-    for then in repaid:
+    for then in repaid["former"]:
         click.echo(f"\n{_difference(then)}")
 
 
@@ -86,18 +85,16 @@ def _difference(then: Repayment) -> str:
     when = "As first recorded" if then.revision == 1 else f"In revision {then.revision}"
     was = f"paid {then.paid:f}, took {then.taken:f} and imprisoned {then.imprisoned:f}"
     who = "the players are owed" if then.difference > 0 else "the players owe"
-    owed = f"{who} {abs(then.difference):f}" if then.difference else "nothing is owed"
-    return f"{when} ({then.result}), it {was}. Against that, {owed}."
+    due = f"{who} {abs(then.difference):f}" if then.difference else "nothing is owed"
+    return f"{when} ({then.result}), it {was}. Against that, {due}."
 
 
 def _played(config: Config, wanted: int | None) -> list[Coup]:
     """Each revision of it."""
     with Reader(config.state_dir) as journal:
-        practice = journal.in_practice()
-        if not (last := journal.last_coup(practice=practice)):
+        if not journal.last_coup(practice=journal.in_practice()):
             raise Problem("No coup has been played yet. Try one with --number or --cards.")
-        coup = journal.coup(last if wanted is None else wanted, practice=practice)
-        return journal.revisions(coup.coup, practice=practice)
+        return played(journal, wanted)
 
 
 def _try_cards(config: Config, game: Game, dealt: str) -> tuple[Rules, Outcome]:

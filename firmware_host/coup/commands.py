@@ -139,6 +139,9 @@ class Command(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """The entry of the figure that `bank` puts right."""
 
     by: Text | None = None
+    by_login: bool = False
+    """Nobody was named, so `by` is the login name. A coup's own `by` stays empty."""
+
     reason: Text | None = None
     token: Text | None = None
     """From the status that the sender was looking at. If the table has moved on, it is refused."""

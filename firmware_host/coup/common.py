@@ -127,7 +127,7 @@ def record(
 
 
 def _close(step: Step, void_reason: str | None, call: str = "") -> None:
-    by = step.event.by if isinstance(step.event, Command) else None
+    by = step.event.by if isinstance(step.event, Command) and not step.event.by_login else None
     coup = record(step.table, step.play, step.time, void_reason=void_reason, by=by, call=call)
     used = len((*(coup.noir or ()), *(coup.rouge or ()), *coup.unplaced))
     step.closed.append(coup)

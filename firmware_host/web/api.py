@@ -11,6 +11,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
+from firmware_host.books.repayment import owed, played
 from firmware_host.config import Config
 from firmware_host.controller.public import public_status
 from firmware_host.controller.status import Status
@@ -72,7 +73,7 @@ class Api:
 
     async def command(self, request: Request) -> Response:
         member = await self._authentication.require(request)
-        command = replace(await read_body(request, Posted), by=member.name)
+        command = replace(await read_body(request, Posted), by=member.name, by_login=False)
         if COMMANDS[command.command].role == "manager" and member.role != "manager":
             raise HTTPException(403, f'Only a manager may give "{command.command}".')
         # A daemon that has stalled would carry the command out whenever it woke.
@@ -88,13 +89,13 @@ class Api:
         await self._authentication.require(request)
         check, limits = await read_body(request, PayoutCheck), self._config.limits
         try:
-            coup = await asyncio.to_thread(self._played, check.coup)
+            *former, coup = await asyncio.to_thread(self._played, check.coup)
             stakes = [parse_stake(stake, coup.rules) for stake in check.stakes]
             settlement = settle(stakes, coup.outcome(), coup.rules, limits, coup.prison_before)
         except Problem as problem:
             return error_response(422, str(problem))
         facts = {"coup": coup.coup, "call": coup.call, "currency": limits.currency}
-        return json_response(facts | asdict(settlement))
+        return json_response(facts | asdict(settlement) | owed(stakes, settlement, former))
 
     async def metrics(self, request: Request) -> Response:
         status = self._broadcaster.update.status
@@ -117,11 +118,9 @@ class Api:
             self._broadcaster.stream(choose), 200, unbuffered, "text/event-stream"
         )
 
-    def _played(self, number: int | None) -> Coup:
+    def _played(self, number: int | None) -> list[Coup]:
         with Reader(self._config.state_dir) as journal:
-            practice = journal.in_practice()
-            number = number or journal.last_coup(practice=practice) or 1
-            return journal.coup(number, practice=practice)
+            return played(journal, number)
 
     def _coups_on_disk(self) -> int | None:
         try:

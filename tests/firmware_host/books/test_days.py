@@ -2,6 +2,8 @@ import pytest
 
 from tests.support.night import Timed
 
+pytestmark = pytest.mark.usefixtures("in_paris")
+
 
 @pytest.fixture
 def books(tmp_path):

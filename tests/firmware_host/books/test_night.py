@@ -10,6 +10,8 @@ import pytest
 from tests.support.commands import run_tapis
 from tests.support.night import Timed, three_tables
 
+pytestmark = pytest.mark.usefixtures("in_paris")
+
 
 @pytest.fixture
 def night(tmp_path):

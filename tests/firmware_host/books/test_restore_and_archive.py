@@ -5,6 +5,8 @@ import pytest
 from tests.support.commands import run_tapis
 from tests.support.night import Timed
 
+pytestmark = pytest.mark.usefixtures("in_paris")
+
 
 @pytest.fixture
 def books(tmp_path):

@@ -1,21 +1,13 @@
 import csv
 import io
 import re
-import time
 
 import pytest
 
 from tests.support.core import SHOE, WHEEL
 from tests.support.wire import NOIR_WINS, REFAIT
 
-
-@pytest.fixture(autouse=True)
-def in_paris(monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setenv("TZ", "CET-1")
-        time.tzset()
-        yield
-    time.tzset()
+pytestmark = pytest.mark.usefixtures("in_paris")
 
 
 @pytest.fixture

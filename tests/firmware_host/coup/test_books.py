@@ -159,7 +159,10 @@ def test_through_the_commands_with_the_daemon_stopped_and_running(tmp_path, monk
     assert json.loads(tapis("report --json").splitlines()[0])["figures"][1]["amount"] == "62000"
     with Reader(table.state_dir) as journal:
         changes = [(it.text, it.by) for it in journal.entries(kinds=("staff",))]
+        [entered] = (it for it in journal.entries() if it.text == "enter 0")
+        practised = journal.coup(1, practice=True)
     login = getpass.getuser()
+    assert (entered.command.by, practised.by, practised.correction.by) == (login, None, login)
     assert changes == [("Anna is added, as a croupier", login), ("Anna is removed", "Claire")]
     tapis(f"bundle {tmp_path / 'bundle.zip'}")
     assert run_tapis("replay", tmp_path / "bundle.zip").exit_code == 0

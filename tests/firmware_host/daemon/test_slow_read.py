@@ -25,7 +25,7 @@ def test_the_loop_goes_on_while_the_journal_is_read_for_a_correction(tmp_path, m
     table = RunningTable(tmp_path)
     table.state_dir.mkdir()
     with table.closing(), ExitStack() as cleanup, ThreadPoolExecutor() as clients:
-        daemon = Daemon(table.config, NoBoard(), cleanup)
+        daemon = Daemon(table.config, None, NoBoard(), cleanup)
         daemon.start()
         daemon.turn()
         ask(table.give, "no-more-bets")
