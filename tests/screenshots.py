@@ -15,7 +15,8 @@ from firmware_host.config.screens import ScreenSettings
 from hardware.shoe.cards import PACK
 from tests.support import wire
 from tests.support.billboard import LANDSCAPE, PORTRAIT, Billboard
-from tests.support.browser import TABLET, Console, Wheel, chromium, deal
+from tests.support.browser import Wheel, chromium, deal
+from tests.support.console import TABLET, Console
 from tests.support.daemon import SHOE, WHEEL, RunningTable, until
 from tests.support.scenes import scenes
 from tests.support.scripted_web import ScriptedWeb
@@ -49,8 +50,10 @@ MANUAL = {
     "billboard-roulette": ["roulette-prison-result.1900.landscape"],
     "billboard-cards": ["cards-result.modern.landscape"],
     "console": ["cards-confirming.console"],
+    "console-payout": ["roulette-payout.console"],
 }
 GUTTER = 40
+CONSOLES = {"phone": (360, 640), "wide": (1280, 800), "console": TABLET}
 
 
 class Studio:
@@ -66,15 +69,18 @@ class Studio:
 
     def shoot_as_it_is(self, name):
         self.console.page.wait_for_timeout(500)
-        self.console.page.screenshot(path=self.folder / f"{name}.console.png")
+        for view, size in CONSOLES.items():
+            self.console.resize(*size)
+            self.console.page.screenshot(path=self.folder / f"{name}.{view}.png")
 
     def shoot_dialog(self, name, phase):
         self.shoot(name, phase)
-        self.console.page.keyboard.press("Escape")
+        self.console.escape()
 
 
 def roulette(studio, wheel, chance):
     table, console = studio.table, studio.console
+    table.give("open", "80000")
     studio.shoot("roulette-new", "betting")
     for coup in range(1, 121):
         wheel.spin(str(chance.randrange(37)))
@@ -90,10 +96,13 @@ def roulette(studio, wheel, chance):
     wheel.spin("17")
     expect(console(".announcement .chip")).to_have_text("17")
     studio.shoot("roulette-result", "result")
-    console.tap_on_coup(122, "Payout")
-    console.submit(stakes="17=10 17-20=5 dozen-1=20 noir=100 rouge@1=50")
+    console("#payout").click()
+    console.stake("17", "17", "dozen-1", "noir", "orphelins")
+    console.stake("13", "17", tool="carre")
+    console.stake("rouge", tool="@1")
     studio.shoot_dialog("roulette-payout", "result")
-    console.tap_on_coup(122, "Correct")
+    console.open_coup(122)
+    console.tap("correct")
     console.fill_in(value="34")
     studio.shoot_dialog("roulette-correct", "result")
     wheel.launch()
@@ -137,13 +146,36 @@ def cards(studio, chance):
     studio.shoot("cards-confirming", "confirming")
     table.give("confirm")
     studio.shoot("cards-result", "result")
-    console.tap_on_coup(table.status().last.coup, "Correct")
+    console.open_coup(table.status().last.coup)
+    console.tap("correct")
     studio.shoot_dialog("cards-correct", "result")
     deal(table, "7S")
     studio.shoot("cards-stray", "result")
     table.give("discard")
     table.give("close")
     studio.shoot("cards-closed", "closed")
+
+
+def books(studio):
+    table, console = studio.table, studio.console
+    for kind, amount in {"fill": "5000", "drop": "12400", "closing": "76150"}.items():
+        table.give("bank", amount, kind=kind, by="salon", reason="Counted")
+    table.give("correct", "34", coup=122, by="salon", reason="The ball lay next door")
+    for page in "staff", "coups":
+        console.go_to(page)
+        studio.shoot(page, "closed")
+    console.open_coup(122)
+    studio.shoot_dialog("corrected-coup", "closed")
+    console.go_to("day")
+    studio.shoot("day", "closed")
+    console.page.pdf(path=studio.folder / "day.pdf")
+    console.tap("bank")
+    console.fill_in(kind="credit", value="12500,50")
+    studio.shoot_dialog("bank", "closed")
+    console.tap("limits")
+    studio.shoot_dialog("limits", "closed")
+    console("#member").click()
+    studio.shoot_dialog("change-over", "closed")
 
 
 def extremes(studio, wheel):
@@ -165,26 +197,28 @@ def extremes(studio, wheel):
 
 
 @contextmanager
-def open_studio(browser, settings, folder, tablet):
+def open_studio(browser, settings, folder):
     with ExitStack() as stack:
         scratch = stack.enter_context(tempfile.TemporaryDirectory())
         table = stack.enter_context(RunningTable(scratch, more=settings))
         add_staff(table.state_dir, "salon", "manager")
+        add_staff(table.state_dir, "croupier")
         wheel = stack.enter_context(Wheel(table.wheel))
         web = stack.enter_context(RunningWeb(table.config_path))
-        studio = Studio(table, stack.enter_context(Console(browser, web, tablet)), folder)
+        studio = Studio(table, stack.enter_context(Console(browser, web)), folder)
         expect(studio.console("#sign-in")).to_be_visible()
         studio.shoot_as_it_is("sign-in")
         studio.console.sign_in("salon")
         yield studio, wheel
 
 
-def photograph_console(browser, folder):
-    chance = random.Random(31)
-    with open_studio(browser, SALON, folder, TABLET) as (studio, wheel):
+def photograph_console(browser, folder, language):
+    chance, screens = random.Random(31), f'[screens]\nlanguage = "{language}"\n'
+    with open_studio(browser, SALON + screens, folder) as (studio, wheel):
         roulette(studio, wheel, chance)
         cards(studio, chance)
-    with open_studio(browser, EXTREME, folder, TABLET[::-1]) as (studio, wheel):
+        books(studio)
+    with open_studio(browser, f'{EXTREME}{screens}theme = "modern"', folder) as (studio, wheel):
         extremes(studio, wheel)
 
 
@@ -230,14 +264,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--only", choices=["billboard", "console"])
-    parser.add_argument("--language", default="en", help="of the billboard")
+    parser.add_argument("--language", default="en")
     parser.add_argument("--calls", default="french")
     parser.add_argument("--manual", action="store_true")
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
     with chromium() as browser:
         if options.only != "billboard":
-            photograph_console(browser, options.folder)
+            photograph_console(browser, options.folder, options.language)
         if options.only != "console":
             for theme in "1900", "modern":
                 screens = ScreenSettings(

@@ -31,6 +31,7 @@ PARAMETERS: dict[Argument, list[Callable[[Any], Any]]] = {
     "ball-or-card": [click.argument("value")],
     "card": [click.argument("value", metavar="CARD")],
     "position": [click.argument("position", type=click.IntRange(min=1))],
+    "gap": [click.argument("position", type=click.IntRange(min=1))],
     "count": [click.argument("value", metavar="[COUNT]", type=click.IntRange(min=0), default=1)],
     "game": [
         click.argument("value", type=click.Choice(GAMES, case_sensitive=False)),

@@ -3,7 +3,6 @@
 import sys
 
 import click
-from msgspec.structs import replace
 
 from firmware_host.cli.options import by_option, json_flag, print_json, printable, with_config
 from firmware_host.config import Config
@@ -11,7 +10,6 @@ from firmware_host.daemon.notes import journal_staff_change
 from firmware_host.errors import BadInput, Problem
 from firmware_host.web.staff import (
     LONGEST_PASSWORD,
-    Member,
     Password,
     Role,
     changing_roster,
@@ -30,7 +28,7 @@ def staff() -> None:
 
 @staff.command()
 @click.argument("name")
-@click.option("--manager", is_flag=True, help="They may also correct coups.")
+@click.option("--manager", is_flag=True, help="They may also correct coups, and keep the books.")
 @password_stdin
 @by_option
 @with_config
@@ -40,10 +38,9 @@ def add(config: Config, name: str, by: str, manager: bool, password_stdin: bool)
     role: Role = "manager" if manager else "croupier"
     chosen = _ask_password(password_stdin)
     with changing_roster(config.state_dir) as roster:
-        member = Member(name=roster.new_name(name), role=role, password=chosen)
-        roster.staff.append(member)
-    _journal(config, f"{member.name} is added, as a {role}", by)
-    click.echo(f"{member.name} may now sign in, as a {role}.")
+        change = roster.add(name, role, chosen)
+    _journal(config, change, by)
+    click.echo(f"{change}, and may now sign in.")
 
 
 @staff.command()
@@ -53,10 +50,9 @@ def add(config: Config, name: str, by: str, manager: bool, password_stdin: bool)
 def remove(config: Config, name: str, by: str) -> None:
     """Remove someone, and sign them out."""
     with changing_roster(config.state_dir) as roster:
-        member = roster.member(name)
-        roster.staff.remove(member)
-    _journal(config, f"{member.name} is removed", by)
-    click.echo(f"{printable(member.name)} is removed, and signed out.")
+        change = roster.remove(name)
+    _journal(config, change, by)
+    click.echo(f"{printable(change)}, and signed out.")
 
 
 @staff.command()
@@ -69,10 +65,9 @@ def password(config: Config, name: str, by: str, password_stdin: bool) -> None:
     read_roster(config.state_dir).member(name)
     chosen = _ask_password(password_stdin)
     with changing_roster(config.state_dir) as roster:
-        member = roster.member(name)
-        roster.staff[roster.staff.index(member)] = replace(member, password=chosen)
-    _journal(config, f"{member.name} has a new password", by)
-    click.echo(f"{printable(member.name)} has a new password, and is signed out.")
+        change = roster.set_password(name, chosen)
+    _journal(config, change, by)
+    click.echo(f"{printable(change)}, and is signed out.")
 
 
 @staff.command("list")

@@ -122,6 +122,7 @@ class Config(Section, frozen=True, kw_only=True):
             manual=tuple(it for it in get_args(Device) if self._is_manual(it)),
             wheel=self.wheel_serial or None,
             result_seconds=self.table.result_seconds,
+            limits=self.limits,
         )
 
     def _is_manual(self, device: Device) -> bool:

@@ -17,6 +17,7 @@ from firmware_host.controller.inputs import (
     Disk,
     Input,
     Link,
+    Reload,
     StaffChange,
     Start,
     Stop,
@@ -74,6 +75,9 @@ class Controller:
 
     def commands(self) -> tuple[CommandName, ...]:
         return self._setup.commands(self._state)
+
+    def by_hand(self) -> bool:
+        return self._setup.by_hand(self._state)
 
     def gauges(self) -> dict[str, dict[str, float]]:
         return self._sensors.gauges()
@@ -144,7 +148,7 @@ class Controller:
                 tx.finish(self._sensors.bookmark)
         except Exception as error:
             tx, changed = self._recover(now, error, line, device), True
-        self._state = tx.state
+        self._setup, self._state = tx.setup, tx.state
         self.changes += changed
         if misread := tx.misread:
             return tx.effects + self._read(
@@ -186,6 +190,8 @@ def _dispatch(tx: Transaction, line: Input) -> None:
             handlers.on_staff_change(tx, line)
         case Clock():
             tx.change(epoch=line.wall - line.t)
+        case Reload():
+            handlers.on_reload(tx, line)
         case Start():
             handlers.on_start(tx)
         case Stop():

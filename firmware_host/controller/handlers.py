@@ -9,9 +9,9 @@ from firmware_host import __version__
 from firmware_host.controller import messages
 from firmware_host.controller.active_faults import is_idle
 from firmware_host.controller.effects import Answer, Send
-from firmware_host.controller.inputs import StaffChange
+from firmware_host.controller.inputs import Reload, StaffChange
 from firmware_host.controller.save_queue import HUNG_SECONDS
-from firmware_host.controller.transaction import Transaction
+from firmware_host.controller.transaction import Setup, Transaction
 from firmware_host.coup.bank import COUNTS, Given
 from firmware_host.coup.commands import COMMANDS, Command, Refused, Reply
 from firmware_host.coup.record import Coup
@@ -188,6 +188,13 @@ def on_start(tx: Transaction) -> None:
     if saved.table.game not in setup.house.games:
         reason = "the device of the game before is gone"
         on_command(tx, Command(command="game", value=setup.config.table.game, reason=reason))
+
+
+def on_reload(tx: Transaction, reload: Reload) -> None:
+    config = reload.applied_to(tx.setup.config)
+    if config != tx.setup.config:
+        tx.setup = Setup(config)
+        _journal_configuration(tx)
 
 
 def _journal_configuration(tx: Transaction) -> None:

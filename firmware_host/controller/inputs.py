@@ -3,11 +3,14 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
+from firmware_host.config import Config
+from firmware_host.config.screens import ScreenSettings
 from firmware_host.coup.bank import Given
 from firmware_host.coup.commands import Command, Text
 from firmware_host.coup.record import Coup
+from firmware_host.games.limits import Limits
 
 Seconds = Annotated[float, Meta(ge=0, le=1e11)]
 Latin1 = Annotated[str, Meta(pattern=r"\A[\x00-\xff]*\Z")]
@@ -65,6 +68,22 @@ class StaffChange(Line, frozen=True, tag="staff"):
     ticket: int | None = None
 
 
+class Reload(Line, frozen=True, tag="reload"):
+    """All that a running table takes from a configuration that has been read again."""
+
+    name: str
+    limits: Limits
+    screens: ScreenSettings
+
+    @classmethod
+    def of(cls, config: Config, t: float) -> "Reload":
+        return cls(t, config.table.name, config.limits, config.screens)
+
+    def applied_to(self, config: Config) -> Config:
+        table = replace(config.table, name=self.name)
+        return replace(config, table=table, limits=self.limits, screens=self.screens)
+
+
 class Link(Line, frozen=True, tag="link"):
     """A device is connected, or with an `error`, it is not."""
 
@@ -98,5 +117,5 @@ class Stop(Line, frozen=True, tag="stop"):
 
 Input = (
     WheelBytes | ShoeBytes | KeypadBytes | Edge | CommandInput | StaffChange | Link | Disk | Clock
-    | Tick | Start | Stop
+    | Tick | Start | Stop | Reload
 )  # fmt: skip

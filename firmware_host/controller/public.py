@@ -14,6 +14,7 @@ def public_status(status: Status) -> Status:
     return replace(
         status,
         proposed=None,
+        subjects={},  # the last card could be worked out from that of the rows
         croupier=None,
         screens=None,
         # A result is proposed as soon as both rows are complete, and then they tell the winner.

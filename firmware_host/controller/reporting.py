@@ -1,15 +1,19 @@
 """Draws up the status of a controller."""
 
 from collections.abc import Iterable
+from typing import get_args
 
 from firmware_host.controller.core import Controller
 from firmware_host.controller.status import Deal, Service, ShoeStatus, Status, notices
+from firmware_host.coup.commands import Subject
 from firmware_host.coup.common import record
 from firmware_host.coup.faults import Fault
 from firmware_host.coup.table import Play
 from firmware_host.games.cards import lay, total
 from firmware_host.games.lamps import ALL_LAMPS
 from firmware_host.journal.entries import timestamp
+
+_SUBJECTS = get_args(Subject)
 
 
 def status_of(
@@ -54,6 +58,8 @@ def status_of(
         croupier=table.croupier,
         # Until the change is saved, `last` and `prison` are still those of before.
         practice=table.practice or view.saved.practice,
+        subjects={about: table.subject(about) for about in _SUBJECTS},
+        by_hand=controller.by_hand(),
         service=service,
     )
 

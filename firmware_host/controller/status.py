@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from msgspec import Struct
 
 from firmware_host.config.screens import ScreenSettings
-from firmware_host.coup.commands import CommandName
+from firmware_host.coup.commands import CommandName, Subject
 from firmware_host.coup.faults import Fault, advice_on
 from firmware_host.coup.record import Coup
 from firmware_host.coup.table import Phase
@@ -60,6 +60,8 @@ class Service(Struct, kw_only=True):
     """Changes of the lamps, by the time from their cause: up to each bound, and then beyond."""
 
     latency_sum: float = 0.0
+    clock: float = 0.0
+    """The machine's monotonic clock, by which a command expires."""
 
 
 class Status(Struct, frozen=True, kw_only=True):
@@ -100,5 +102,9 @@ class Status(Struct, frozen=True, kw_only=True):
     croupier: str | None = None
     practice: bool = False
     """No coup counts. `coup`, `last` and `prison` are then practice's own."""
+
+    subjects: dict[Subject, str] = {}
+    by_hand: bool = False
+    """No sensor can see the play."""
 
     service: Service | None = None

@@ -29,8 +29,7 @@ class Setup:
     """What follows from the configuration, and is the same for every step."""
 
     def __init__(self, config: Config) -> None:
-        self.config, self.machines = config, Machines()
-        self.house = replace(config.house(), limits=config.limits)
+        self.config, self.house, self.machines = config, config.house(), Machines()
         self.fingerprint = sha256(msgspec.json.encode(config)).hexdigest()[:16]
 
     def by_hand(self, state: State) -> bool:

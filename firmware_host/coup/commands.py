@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 from firmware_host.errors import Problem
 
 Argument = Literal[
-    "bank", "ball-or-card", "card", "position", "count", "game", "coup", "result", "limits",
+    "bank", "ball-or-card", "card", "position", "gap", "count", "game", "coup", "result", "limits",
     "figure", "name", "on-or-off",
 ]  # fmt: skip
 FigureKind = Literal["opening", "fill", "credit", "drop", "closing"]
@@ -25,23 +25,28 @@ class Definition(Struct, frozen=True):
     about: Subject = "table"
     """What it refers to. One that is sent with a `subject` is stale only if that has changed."""
 
+    place: Literal["coup", "table", "history", "day"] = "table"
+    """On the console: the large buttons, the small, each closed coup, or the manager's page."""
+
     clerical: bool = False
     """It only keeps the books, and so does not show that anyone has looked at the table."""
 
 
 COMMANDS = {
-    "open": Definition("Open a closed table.", ("bank",), button="press", about="coup"),
-    "close": Definition(
-        "Close the table, between coups.", ("bank",), button="press", about="prison"
+    "open": Definition(
+        "Open a closed table.", ("bank",), button="press", about="coup", place="coup"
     ),
-    "no-more-bets": Definition("Close the bets.", button="press", about="coup"),
-    "next": Definition("Put the result out, and open the bets.", button="press"),
-    "confirm": Definition("Vouch for the proposed number, or the cards so far.", button="press"),
+    "no-more-bets": Definition("Close the bets.", button="press", about="coup", place="coup"),
+    "next": Definition("Put the result out, and open the bets.", button="press", place="coup"),
+    "confirm": Definition(
+        "Vouch for the proposed number, or the cards so far.", button="press", place="coup"
+    ),
     "enter": Definition(
         "Give a number or a card by hand.",
         ("ball-or-card",),
         "A card (QH, 10S) takes the place of the first unread one, or else comes next.",
         about="rows",
+        place="coup",
     ),
     "void": Definition(
         "End the coup in flight with no result.",
@@ -51,17 +56,18 @@ COMMANDS = {
     ),
     "insert": Definition(
         "Put in a card that the scanner missed.",
-        ("position", "card"),
+        ("gap", "card"),
         'Positions count from 1 in the order drawn, as "tapis status" shows them.',
         about="rows",
     ),
     "replace": Definition("Put right a card that was misread.", ("position", "card"), about="rows"),
     "remove": Definition("Take out a card that was scanned twice.", ("position",), about="rows"),
-    "keep": Definition("Open the next coup with the stray cards.", button="press"),
+    "keep": Definition("Open the next coup with the stray cards.", button="press", place="coup"),
     "discard": Definition(
         "Discard the stray cards.",
         more_help="A lone card that has begun a coup counts as one, and the bets are opened again.",
         button="press",
+        place="coup",
     ),
     "new-shoe": Definition("Begin a freshly shuffled shoe.", button="press", about="rows"),
     "burn": Definition(
@@ -78,15 +84,11 @@ COMMANDS = {
         "in the journal, and the prison of later coups is put right too.",
         role="manager",
         about="nothing",
+        place="history",
     ),
     "game": Definition("Change the game, between coups.", ("game",), about="prison"),
-    "limits": Definition(
-        "Change the limits, between coups.",
-        ("limits",),
-        "A LIMIT is minimum=10, maximum=5000, or a kind of bet's own maximum: plein=200, or "
-        "plein=none. They stand until [limits] in the configuration changes.",
-        role="manager",
-        about="nothing",
+    "close": Definition(
+        "Close the table, between coups.", ("bank",), button="press", about="prison"
     ),
     "croupier": Definition(
         "Put someone on duty.",
@@ -103,6 +105,16 @@ COMMANDS = {
         role="manager",
         about="nothing",
         clerical=True,
+        place="day",
+    ),
+    "limits": Definition(
+        "Change the limits, between coups.",
+        ("limits",),
+        "A LIMIT is minimum=10, maximum=5000, or a kind of bet's own maximum: plein=200, or "
+        "plein=none. They stand until [limits] in the configuration changes.",
+        role="manager",
+        about="nothing",
+        place="day",
     ),
     "practice": Definition(
         "Keep the coups that follow out of the books, or stop doing so.",
@@ -110,6 +122,7 @@ COMMANDS = {
         "They have their own numbers and their own prison.",
         role="manager",
         about="coup",
+        place="day",
     ),
 }
 
@@ -150,7 +163,7 @@ class Command(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Likewise, from `subjects`. It is refused only if what this command refers to has changed."""
 
 
-Why = Literal["late", "stale", "unfit", "unrecorded"]
+Why = Literal["late", "stale", "unfit", "unsent", "unrecorded"]
 
 
 class Reply(Struct, frozen=True, omit_defaults=True):

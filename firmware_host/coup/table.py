@@ -6,10 +6,10 @@ This is stored as the checkpoint. Each record may gain fields with defaults, and
 from typing import Literal, get_args
 from zlib import crc32
 
-from msgspec import Struct, field
+from msgspec import Struct
 from msgspec.structs import replace
 
-from firmware_host.coup.commands import COMMANDS, Command, CommandName
+from firmware_host.coup.commands import COMMANDS, Command, Subject
 from firmware_host.coup.faults import Fault
 from firmware_host.coup.record import Coup
 from firmware_host.games.limits import Limits
@@ -40,7 +40,7 @@ class House(Struct, frozen=True, kw_only=True):
 
     wheel: str | None
     result_seconds: float
-    limits: Limits = field(default_factory=Limits)
+    limits: Limits
 
 
 class Play(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -154,10 +154,10 @@ class Table(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def token(self) -> str:
         return f"{self.coups}.{self.moves}"
 
-    def subject(self, command: CommandName) -> str:
-        """Changes whenever what the command refers to does."""
+    def subject(self, about: Subject) -> str:
+        """Changes whenever that part of the table does."""
         coup, cards = f"{self.game} {self.coups}", self.play.cards if self.play else ()
-        match COMMANDS[command].about:
+        match about:
             case "table":
                 return self.token
             case "coup":
@@ -176,7 +176,7 @@ class Table(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def accepts(self, command: Command) -> bool:
         """Whether the sender saw the table as it is. To close the bets, the coup is enough."""
-        if command.subject not in (None, self.subject(command.command)):
+        if command.subject not in (None, self.subject(COMMANDS[command.command].about)):
             return False
         if command.token is None:
             return True

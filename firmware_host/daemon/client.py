@@ -13,7 +13,16 @@ import msgspec
 
 from firmware_host.controller.status import Status
 from firmware_host.coup.commands import Command, Reply
-from firmware_host.daemon.protocol import AskStatus, Request, SendCommand, Watch, socket_address
+from firmware_host.daemon.kept_files import digest
+from firmware_host.daemon.protocol import (
+    AskStatus,
+    Keep,
+    KeptFile,
+    Request,
+    SendCommand,
+    Watch,
+    socket_address,
+)
 from firmware_host.errors import Problem
 
 TIMEOUT = 20.0
@@ -27,6 +36,10 @@ class NotRunning(Problem):
     pass
 
 
+class Unreachable(NotRunning):
+    """Nothing was sent."""
+
+
 class Connection:
     def __init__(self, folder: Path, patience: float | None = TIMEOUT) -> None:
         self._folder = folder
@@ -36,6 +49,9 @@ class Connection:
         try:
             with self.explained(), socket_address(folder) as address:
                 self._line.connect(address)
+        except NotRunning as problem:
+            self.close()
+            raise Unreachable(problem) from problem.__cause__
         except Problem:
             self.close()
             raise
@@ -115,6 +131,11 @@ def request(folder: Path, asked: Request) -> Reply:
     with Connection(folder) as table:
         table.ask(asked)
         return table.answer(Reply)
+
+
+def ask_to_keep(folder: Path, name: KeptFile, content: bytes, before: bytes | None) -> None:
+    if not (reply := request(folder, Keep(name, content, digest(before)))).ok:
+        raise Problem(reply.message)
 
 
 def watch(folder: Path, patience: float = TIMEOUT) -> Iterator[Status]:

@@ -33,6 +33,7 @@ from firmware_host.daemon.journal_writer import TIMEOUT, JournalWriter, recover
 from firmware_host.daemon.lamp_output import LampOutput
 from firmware_host.daemon.notify import notify
 from firmware_host.daemon.recorder import Recorder
+from firmware_host.daemon.reloading import Reloader
 from firmware_host.daemon.requests import RequestHandler
 from firmware_host.daemon.sources import Sources
 from firmware_host.journal.entries import timestamp
@@ -48,7 +49,7 @@ log = logging.getLogger(__name__)
 
 
 def run(config: Config, board: Board | None = None, config_path: Path | None = None) -> None:
-    """Drive the table until SIGTERM or SIGINT. `config_path` is the file to put in backups."""
+    """Drive the table until SIGTERM or SIGINT. `config_path` is the file to back up and reload."""
     with own_folder(config.state_dir), ExitStack() as cleanup:
         stop: list[int] = []
         for number in (signal.SIGTERM, signal.SIGINT):
@@ -57,6 +58,7 @@ def run(config: Config, board: Board | None = None, config_path: Path | None = N
         cleanup.callback(board.close)
         daemon = Daemon(config, config_path, board, cleanup)
         signal.set_wakeup_fd(daemon.calls.wakeup_fd, warn_on_full_buffer=False)
+        signal.signal(signal.SIGHUP, lambda *_: daemon.calls.post(daemon.reloader.reload))
         daemon.start()
         while not stop:
             daemon.turn()
@@ -85,8 +87,16 @@ class Daemon:
             cleanup.callback(self._backups.close)
         self._recorder = Recorder(config, self._controller)
         cleanup.callback(self._recorder.close)
+        self.reloader = Reloader(config_path, self._controller, self.calls, self._feed)
         self._requests = RequestHandler(
-            self._controller, self._selector, self._lamps, self._writer, self._feed, self._status
+            self._controller,
+            self._selector,
+            self._lamps,
+            self._writer,
+            self.calls,
+            self.reloader,
+            self._feed,
+            self._status,
         )
         cleanup.callback(self._requests.server.close)
         self._sources = Sources(config, self._selector, self.calls, self._feed)
@@ -171,6 +181,7 @@ class Daemon:
             warnings.append(Fault("backup", error))
         if self._service.gpio == "mock":
             warnings.append(Fault("mock-pins", "the pins are not real"))
+        self._service.clock = round(monotonic(), 3)
         return status_of(self._controller, self._service, warnings)
 
     def _on_lamps(self, error: str | None) -> None:

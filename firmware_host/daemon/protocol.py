@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Literal
 
 from msgspec import Struct
 
@@ -12,6 +13,8 @@ from firmware_host.coup.commands import Command, Text
 SOCKET_NAME = "control.sock"
 LONGEST_REQUEST = 16_384
 _LONGEST_ADDRESS = 100
+
+KeptFile = Literal["staff.json", "sessions.json"]
 
 
 class Ask(Struct, frozen=True, tag_field="ask"):
@@ -45,13 +48,39 @@ class NoteStaff(Ask, frozen=True, tag="staff"):
     by: Text | None = None
 
 
+class Keep(Ask, frozen=True, tag="keep"):
+    """Write a file for the web service. It is neither journalled nor recorded. Gives a `Reply`."""
+
+    name: KeptFile
+    content: bytes
+    replaces: str
+    """The digest of the file as the asker read it. If it has changed since, this is refused."""
+
+
+class AskReload(Ask, frozen=True, tag="reload"):
+    """Answered with `Reloaded`."""
+
+
+class Reloaded(Struct, frozen=True):
+    ok: bool
+    message: str
+    applied: tuple[str, ...] = ()
+    restart: tuple[str, ...] = ()
+    """The settings that have changed, and wait for a restart."""
+
+
 class Light(Ask, frozen=True, tag="light"):
     """A lamp test on a closed table, until the asker hangs up. Answered with a `Reply`."""
 
     outputs: tuple[int, ...]
 
 
-Request = AskStatus | Watch | Listen | SendCommand | NoteStaff | Light
+Request = AskStatus | Watch | Listen | SendCommand | NoteStaff | Keep | AskReload | Light
+
+
+def longest(request: bytes) -> int:
+    """How many bytes a request that begins so may have."""
+    return 8 * LONGEST_REQUEST if request.startswith(b'{"ask":"keep"') else LONGEST_REQUEST
 
 
 @contextmanager

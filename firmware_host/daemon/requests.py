@@ -1,6 +1,7 @@
 """Answers what is asked over the control socket."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import count
 from selectors import BaseSelector
 from time import monotonic
@@ -15,10 +16,14 @@ from firmware_host.controller.history import needs_history, with_history
 from firmware_host.controller.inputs import CommandInput, Input, StaffChange
 from firmware_host.controller.status import Status
 from firmware_host.coup.commands import Command, Reply
+from firmware_host.daemon.call_queue import CallQueue
 from firmware_host.daemon.journal_writer import JournalWriter
+from firmware_host.daemon.kept_files import keep
 from firmware_host.daemon.lamp_output import LampOutput
 from firmware_host.daemon.protocol import (
+    AskReload,
     AskStatus,
+    Keep,
     Light,
     Listen,
     NoteStaff,
@@ -26,6 +31,7 @@ from firmware_host.daemon.protocol import (
     SendCommand,
     Watch,
 )
+from firmware_host.daemon.reloading import Reloader
 from firmware_host.daemon.server import Client, Server
 from firmware_host.errors import Problem
 
@@ -39,12 +45,14 @@ class RequestHandler:
         selector: BaseSelector,
         lamps: LampOutput,
         writer: JournalWriter,
+        calls: CallQueue,
+        reloader: Reloader,
         feed: Callable[[Input], None],
         status: Callable[[], Status],
     ) -> None:
         self._controller, self._lamps, self._feed, self._status = controller, lamps, feed, status
         self.server = Server(controller.config.state_dir, selector, self._serve, self._hang_up)
-        self._writer = writer
+        self._writer, self._calls, self._reloader = writer, calls, reloader
         self._tickets = count(1)
         self._waiting: dict[int, Client] = {}
         self._tester: Client | None = None
@@ -77,6 +85,10 @@ class RequestHandler:
                     self._give(client, request.command, request.expires)
                 case NoteStaff(text, by):
                     self._feed(StaffChange(monotonic(), text, by, self._ticket(client)))
+                case Keep():
+                    self._keep(client, request)
+                case AskReload():
+                    self._reloader.reload(client.answer)
                 case Light():
                     self._light(client, request.outputs)
         except Problem as problem:
@@ -108,6 +120,15 @@ class RequestHandler:
         ticket = next(self._tickets)
         self._waiting[ticket] = client
         return ticket
+
+    def _keep(self, client: Client, file: Keep) -> None:
+        self._calls.in_background(
+            partial(
+                keep, self._controller.config.state_dir / file.name, file.content, file.replaces
+            ),
+            lambda _: client.answer(Reply(True, "Kept.")),
+            lambda why: client.answer(Reply(False, why)),
+        )
 
     def _light(self, client: Client, outputs: tuple[int, ...]) -> None:
         lamps = self._controller.config.lamps

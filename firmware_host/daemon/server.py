@@ -17,6 +17,7 @@ from firmware_host.daemon.protocol import (
     Listen,
     Request,
     Watch,
+    longest,
     socket_address,
 )
 
@@ -89,7 +90,7 @@ class Client:
             self.close()
             return
         *lines, self._heard = (self._heard + data).split(b"\n")
-        if any(len(line) > LONGEST_REQUEST for line in (*lines, self._heard)):
+        if any(len(line) > longest(line) for line in (*lines, self._heard)):
             self._refuse(f"a request may be at most {LONGEST_REQUEST} bytes")
         for line in lines:
             if self.is_open:

@@ -167,9 +167,9 @@ class Reader:
         """Each coup's last revision, oldest first."""
         return self._coups(min(max(first, 1), LARGEST_NUMBER - 1), LARGEST_NUMBER, practice)
 
-    def coups_back(self, *, practice: bool = False) -> Iterator[Coup]:
+    def coups_back(self, last: int = LARGEST_NUMBER, *, practice: bool = False) -> Iterator[Coup]:
         """The same, the latest first."""
-        return self._coups(LARGEST_NUMBER, 0, practice)
+        return self._coups(last, 0, practice)
 
     def _coups(self, first: int, last: int, practice: bool) -> Iterator[Coup]:
         start, end = filed_under(first, practice=practice), filed_under(last, practice=practice)

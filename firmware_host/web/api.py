@@ -1,29 +1,24 @@
-"""The table over HTTP: its status, its events, its commands and its payouts."""
+"""The table over HTTP: its status, its events, its commands and its metrics."""
 
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Annotated
+from math import inf
 
-from msgspec import Meta, Struct
-from msgspec.structs import asdict, replace
+from msgspec import convert
+from msgspec.structs import asdict
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
-from firmware_host.books.repayment import owed, played
 from firmware_host.config import Config
 from firmware_host.controller.public import public_status
-from firmware_host.controller.status import Status
-from firmware_host.coup.commands import COMMANDS, Command, Text
-from firmware_host.coup.record import Coup
-from firmware_host.daemon.client import ask_status, give
+from firmware_host.coup.commands import COMMANDS, Command, Reply
+from firmware_host.daemon.client import Unreachable, ask_status, give
 from firmware_host.errors import Problem
-from firmware_host.games.bets import parse_stake
-from firmware_host.games.payout import settle
 from firmware_host.journal.reader import Reader
 from firmware_host.web.authentication import Authentication
-from firmware_host.web.bodies import error_response, json_response, read_body
+from firmware_host.web.bodies import json_response, read_body
 from firmware_host.web.broadcaster import Broadcaster
 from firmware_host.web.metrics import CONTENT_TYPE, TableCollector
 from firmware_host.web.subscriber import Events, Update
@@ -31,14 +26,14 @@ from firmware_host.web.subscriber import Events, Update
 MOST_SCREENS = 500
 """Well short of the open files that a process may have, so that staff can always get in."""
 
+NOT_RUNNING = 'The table is not running. Look at "tapis status".'
+
 
 class Posted(Command, frozen=True, forbid_unknown_fields=True):
     """A misspelt token must not pass for no token."""
 
-
-class PayoutCheck(Struct, frozen=True, forbid_unknown_fields=True):
-    stakes: Annotated[list[Text], Meta(min_length=1, max_length=200)]
-    coup: Annotated[int, Meta(ge=1)] | None = None
+    expires: float = inf
+    """By `service.clock` in the status."""
 
 
 class Api:
@@ -49,7 +44,8 @@ class Api:
 
     async def status(self, request: Request) -> Response:
         member = await self._authentication.identify(request)
-        status = self._live_status()
+        if (status := self._broadcaster.update.status) is None:
+            raise HTTPException(503, NOT_RUNNING)
         return json_response(status if member else public_status(status))
 
     async def events(self, request: Request) -> Response:
@@ -71,31 +67,28 @@ class Api:
 
         return self._stream(while_signed_in)
 
+    async def commands(self, request: Request) -> Response:
+        """The console draws its buttons and dialogs from this."""
+        return json_response([{"name": name, **asdict(it)} for name, it in COMMANDS.items()])
+
     async def command(self, request: Request) -> Response:
         member = await self._authentication.require(request)
-        command = replace(await read_body(request, Posted), by=member.name, by_login=False)
-        if COMMANDS[command.command].role == "manager" and member.role != "manager":
-            raise HTTPException(403, f'Only a manager may give "{command.command}".')
-        # A daemon that has stalled would carry the command out whenever it woke.
-        self._live_status()
-        reply = await asyncio.to_thread(give, self._config.state_dir, command)
+        posted = await read_body(request, Posted)
+        if COMMANDS[posted.command].role == "manager" and member.role != "manager":
+            raise HTTPException(403, f'Only a manager may give "{posted.command}".')
+        unsent = json_response(Reply(False, NOT_RUNNING, "unsent"), 503)
+        if self._broadcaster.update.status is None:
+            return unsent
+        command = convert(asdict(posted) | {"by": member.name, "by_login": False}, Command)
+        try:
+            reply = await asyncio.to_thread(give, self._config.state_dir, command, posted.expires)
+        except Unreachable:
+            return unsent
         # Whoever asks for the status next must find this command in it.
         with suppress(Problem):
             status = await asyncio.to_thread(ask_status, self._config.state_dir)
             await self._broadcaster.catch_up(status.entries)
         return json_response(reply, 200 if reply.ok else 409)
-
-    async def payouts(self, request: Request) -> Response:
-        await self._authentication.require(request)
-        check, limits = await read_body(request, PayoutCheck), self._config.limits
-        try:
-            *former, coup = await asyncio.to_thread(self._played, check.coup)
-            stakes = [parse_stake(stake, coup.rules) for stake in check.stakes]
-            settlement = settle(stakes, coup.outcome(), coup.rules, limits, coup.prison_before)
-        except Problem as problem:
-            return error_response(422, str(problem))
-        facts = {"coup": coup.coup, "call": coup.call, "currency": limits.currency}
-        return json_response(facts | asdict(settlement) | owed(stakes, settlement, former))
 
     async def metrics(self, request: Request) -> Response:
         status = self._broadcaster.update.status
@@ -107,20 +100,11 @@ class Api:
             TableCollector(status, coups, self._broadcaster.screens).text(), media_type=CONTENT_TYPE
         )
 
-    def _live_status(self) -> Status:
-        if status := self._broadcaster.update.status:
-            return status
-        raise HTTPException(503, 'The table is not running. Look at "tapis status".')
-
     def _stream(self, choose: Callable[[Update], Events | None]) -> Response:
         unbuffered = {"X-Accel-Buffering": "no"}
         return StreamingResponse(
             self._broadcaster.stream(choose), 200, unbuffered, "text/event-stream"
         )
-
-    def _played(self, number: int | None) -> list[Coup]:
-        with Reader(self._config.state_dir) as journal:
-            return played(journal, number)
 
     def _coups_on_disk(self) -> int | None:
         try:

@@ -16,8 +16,10 @@ from firmware_host.web.appearance import appearance_routes, page_route
 from firmware_host.web.authentication import Authentication
 from firmware_host.web.bodies import error_response
 from firmware_host.web.broadcaster import Broadcaster
+from firmware_host.web.journal_api import JournalApi
 from firmware_host.web.middleware import SecurityMiddleware
 from firmware_host.web.sessions import Sessions
+from firmware_host.web.staff_api import StaffApi
 
 log = logging.getLogger(__name__)
 
@@ -25,6 +27,8 @@ log = logging.getLogger(__name__)
 def application(config: Config, broadcaster: Broadcaster) -> ASGIApp:
     authentication = Authentication(Sessions(config.state_dir))
     api = Api(config, broadcaster, authentication)
+    journal = JournalApi(config, broadcaster, authentication)
+    staff = StaffApi(config.state_dir, authentication)
     routes = [
         page_route("/", "billboard.html"),
         page_route("/console", "console.html"),
@@ -33,8 +37,20 @@ def application(config: Config, broadcaster: Broadcaster) -> ASGIApp:
         Route("/api/status", api.status),
         Route("/api/events", api.events),
         Route("/api/staff/events", api.staff_events),
+        Route("/api/commands", api.commands),
         Route("/api/commands", api.command, methods=["POST"]),
-        Route("/api/payouts", api.payouts, methods=["POST"]),
+        Route("/api/payouts", journal.payouts, methods=["POST"]),
+        Route("/api/coups", journal.coups),
+        Route("/api/coups/{number:int}", journal.coup),
+        Route("/api/coups/{number:int}/bets", journal.bets),
+        Route("/api/coups.csv", journal.coups_csv),
+        Route("/api/days", journal.days),
+        Route("/api/report", journal.report),
+        Route("/api/report.csv", journal.report_csv),
+        Route("/api/staff", staff.names),
+        Route("/api/staff", staff.add, methods=["POST"]),
+        Route("/api/staff", staff.set_password, methods=["PATCH"]),
+        Route("/api/staff", staff.remove, methods=["DELETE"]),
         Route("/api/session", authentication.current),
         Route("/api/session", authentication.sign_in, methods=["POST"]),
         Route("/api/session", authentication.sign_out, methods=["DELETE"]),

@@ -35,6 +35,11 @@ class Authentication:
             return member
         raise HTTPException(401, "Sign in first, on the console or with HTTP Basic.")
 
+    async def require_manager(self, request: Request) -> Member:
+        if (member := await self.require(request)).role == "manager":
+            return member
+        raise HTTPException(403, "Only a manager may do this.")
+
     def still_signed_in(self, request: Request, member: Member) -> bool:
         if "authorization" in request.headers:
             return self._sessions.is_on_staff(member)
@@ -55,12 +60,14 @@ class Authentication:
             # The origin tells of TLS even where a proxy has ended it.
             secure=request.headers.get("origin", request.scope["scheme"]).startswith("https"),
         )
+        await self._sessions.save()
         return response
 
     async def sign_out(self, request: Request) -> Response:
         self._sessions.end_session(_session(request))
         response = _identity(None)
         response.delete_cookie(_cookie(request))
+        await self._sessions.save()
         return response
 
     async def _check(self, request: Request, given: Credentials) -> Member:

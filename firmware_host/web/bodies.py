@@ -30,6 +30,13 @@ async def read_body(request: Request, kind: type[Body]) -> Body:
         raise HTTPException(400, f"The request cannot be read: {error}.") from None
 
 
+def read_query(request: Request, kind: type[Body]) -> Body:
+    try:
+        return msgspec.convert(dict(request.query_params), kind, strict=False)
+    except msgspec.ValidationError as error:
+        raise HTTPException(400, f"The request cannot be read: {error}.") from None
+
+
 def json_response(
     value: object, status: int = 200, headers: Mapping[str, str] | None = None
 ) -> Response:

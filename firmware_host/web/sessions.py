@@ -4,21 +4,30 @@ import asyncio
 import logging
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
 from math import ceil
 from pathlib import Path
-from time import monotonic
+from time import monotonic, time
 
+import msgspec
 from msgspec import Struct
 from starlette.exceptions import HTTPException
 
+from firmware_host.daemon.kept_files import digest
+from firmware_host.errors import Problem
+from firmware_host.web import saved_sessions
+from firmware_host.web.saved_sessions import MOST_SESSIONS, Saved
 from firmware_host.web.staff import NO_PASSWORD, Member, folded, read_roster
 
 SESSION_SECONDS = 12 * 3600
-MOST_SESSIONS = 200
+SAVE_SECONDS = 1.0
+"""How long a sign-in waits to be saved, and how soon a save that failed is tried again."""
+
 FAILURE_SECONDS = 60
-FAILURES_BY_ADDRESS = 5
-FAILURES_BY_NAME = 20
-"""More than one address may make, so that no single prankster can lock a croupier out."""
+FAILURES_BY_PERSON = 5
+"""For one name at one address, so that the next croupier at the same tablet can still sign in."""
+FAILURES_BY_NAME = FAILURES_BY_ADDRESS = 20
+"""More than one person may make, so that no single prankster can lock a croupier out."""
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +39,9 @@ class FailedAttempt(Struct, frozen=True):
 
 
 class Session(Struct, frozen=True):
-    member: Member
+    member: str
+    """A digest, so that any change to the member ends the session."""
+
     ends: float
 
 
@@ -39,7 +50,13 @@ class Sessions:
 
     def __init__(self, folder: Path, clock: Callable[[], float] = monotonic) -> None:
         self._folder, self._clock = folder, clock
-        self._open: dict[str, Session] = {}
+        # Timed by the monotonic clock, so that setting the date signs nobody out in mid-coup.
+        self._open = {
+            key: Session(it.member, clock() + min(it.ends - time(), SESSION_SECONDS))
+            for key, it in saved_sessions.load(folder).items()
+        }
+        self._unsaved: dict[str, Saved | None] = {}
+        self._saver: asyncio.Task[None] | None = None
         self._failures: list[FailedAttempt] = []
         self._lock = asyncio.Lock()
 
@@ -63,19 +80,35 @@ class Sessions:
     def open_session(self, member: Member) -> str:
         if len(self._open) >= MOST_SESSIONS:
             del self._open[next(iter(self._open))]
-        key = secrets.token_urlsafe(32)
-        self._open[key] = Session(member, self._clock() + SESSION_SECONDS)
+        key, sealed = secrets.token_urlsafe(32), _digest_of(member)
+        self._open[digest(key.encode())] = Session(sealed, self._clock() + SESSION_SECONDS)
+        self._unsaved[digest(key.encode())] = Saved(sealed, int(time() + SESSION_SECONDS))
         return key
 
     def member_of(self, key: str) -> Member | None:
-        session = self._open.get(key)
-        if session and self._clock() < session.ends and self.is_on_staff(session.member):
-            return session.member
-        self.end_session(key)
-        return None
+        session = self._open.get(digest(key.encode()))
+        if not session or self._clock() >= session.ends:
+            return None
+        staff = read_roster(self._folder).staff
+        return next((it for it in staff if _digest_of(it) == session.member), None)
 
     def end_session(self, key: str) -> None:
-        self._open.pop(key, None)
+        if self._open.pop(digest(key.encode()), None):
+            self._unsaved[digest(key.encode())] = None
+
+    async def save(self) -> None:
+        """If the daemon cannot do so now, the changes hold here, and are saved once it can."""
+        if self._saver is None or self._saver.done():
+            self._saver = asyncio.create_task(self._save_all())
+        await asyncio.wait([self._saver], timeout=SAVE_SECONDS)
+
+    async def _save_all(self) -> None:
+        while changes := dict(self._unsaved):
+            with suppress(Problem):
+                await asyncio.to_thread(saved_sessions.save, self._folder, changes)
+                self._unsaved = dict(self._unsaved.items() - changes.items())
+                continue
+            await asyncio.sleep(SAVE_SECONDS)
 
     def is_on_staff(self, member: Member) -> bool:
         """And with the same password and role."""
@@ -84,11 +117,17 @@ class Sessions:
     def _limit(self, address: str, name: str) -> None:
         now = self._clock()
         self._failures = [it for it in self._failures if now - it.at < FAILURE_SECONDS]
+        here = [it for it in self._failures if it.address == address]
         for failures, most in (
-            ([it for it in self._failures if it.address == address], FAILURES_BY_ADDRESS),
+            ([it for it in here if it.name == name], FAILURES_BY_PERSON),
+            (here, FAILURES_BY_ADDRESS),
             ([it for it in self._failures if it.name == name], FAILURES_BY_NAME),
         ):
             if len(failures) >= most:
                 wait = ceil(failures[0].at + FAILURE_SECONDS - now)
                 message = f"Too many wrong passwords. Try again in {wait} s."
                 raise HTTPException(429, message, {"Retry-After": str(wait)})
+
+
+def _digest_of(member: Member) -> str:
+    return digest(msgspec.json.encode(member))

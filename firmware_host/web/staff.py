@@ -1,23 +1,23 @@
 """Who may command the table over HTTP. They are kept in one file of the state folder."""
 
-import fcntl
 import hashlib
 import hmac
-import os
 import secrets
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Final, Literal, Self
 from unicodedata import normalize
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
+from firmware_host.daemon.client import ask_to_keep
+from firmware_host.daemon.kept_files import locked, read_kept, replace_file
 from firmware_host.errors import BadInput, Problem
 
-FILE_NAME = "staff.json"
+FILE_NAME: Final = "staff.json"
 LONGEST_NAME = 40
 SHORTEST_PASSWORD, LONGEST_PASSWORD = 8, 200
 
@@ -90,6 +90,21 @@ class Roster(Struct):
             )
         return name
 
+    # Each of these gives the change in words, for the journal.
+
+    def add(self, name: str, role: Role, password: Password) -> str:
+        self.staff.append(member := Member(name=self.new_name(name), role=role, password=password))
+        return f"{member.name} is added, as a {role}"
+
+    def remove(self, name: str) -> str:
+        self.staff.remove(member := self.member(name))
+        return f"{member.name} is removed"
+
+    def set_password(self, name: str, password: Password) -> str:
+        member = self.member(name)
+        self.staff[self.staff.index(member)] = replace(member, password=password)
+        return f"{member.name} has a new password"
+
 
 def folded(name: str) -> str:
     """Tablets add capitals and spaces of their own accord, so neither tells two names apart."""
@@ -97,63 +112,36 @@ def folded(name: str) -> str:
 
 
 def read_roster(folder: Path) -> Roster:
-    path = folder / FILE_NAME
+    return _decode(read_kept(folder / FILE_NAME), folder)
+
+
+def _decode(content: bytes | None, folder: Path) -> Roster:
     try:
-        return msgspec.json.decode(path.read_bytes(), type=Roster)
-    except FileNotFoundError:
-        return Roster([])
-    except OSError as error:
-        raise Problem(
-            f"{path} cannot be read ({error.strerror}). Join the group that owns it, or use sudo."
-        ) from error
+        return Roster([]) if content is None else msgspec.json.decode(content, type=Roster)
     except (msgspec.MsgspecError, UnicodeError) as error:
         raise Problem(
-            f"{path} is damaged ({error}). Put back a copy, or delete it and add the staff again."
+            f"{folder / FILE_NAME} is damaged ({error}). "
+            "Put back a copy, or delete it and add the staff again."
         ) from error
+
+
+def _encode(roster: Roster) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(roster)) + b"\n"
 
 
 @contextmanager
 def changing_roster(folder: Path) -> Iterator[Roster]:
     """What is done to the roster is saved whole, or not at all."""
-    try:
-        folder.mkdir(mode=0o750, parents=True, exist_ok=True)
-        # The folder's own lock is the daemon's, and the roster's file is about to be replaced.
-        flags = os.O_RDONLY | os.O_CREAT | os.O_NOFOLLOW
-        with os.fdopen(os.open(folder / "staff.lock", flags, 0o640)) as lock:
-            _chown_like(lock.fileno(), folder)
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            roster = read_roster(folder)
-            yield roster
-            _save(roster, folder)
-    except OSError as error:
-        raise Problem(
-            f"{folder / FILE_NAME} cannot be written ({error.strerror}). "
-            "Use sudo, or check the disk."
-        ) from error
+    with locked(folder / FILE_NAME):
+        roster = read_roster(folder)
+        yield roster
+        replace_file(folder / FILE_NAME, _encode(roster))
 
 
-def _save(roster: Roster, folder: Path) -> None:
-    handle, draft = tempfile.mkstemp(dir=folder, prefix=".staff-")
-    try:
-        with os.fdopen(handle, "wb") as file:
-            _chown_like(handle, folder)
-            file.write(msgspec.json.format(msgspec.json.encode(roster)) + b"\n")
-            file.flush()
-            os.fsync(handle)
-        Path(draft).replace(folder / FILE_NAME)
-    finally:
-        Path(draft).unlink(missing_ok=True)
-    # Otherwise a power cut could bring back someone who was removed.
-    handle = os.open(folder, os.O_RDONLY)
-    try:
-        os.fsync(handle)
-    finally:
-        os.close(handle)
-
-
-def _chown_like(handle: int, folder: Path) -> None:
-    """Give a file to the folder's owner, who runs the service, as far as this user may."""
-    owner = folder.stat()
-    with suppress(PermissionError):
-        os.fchmod(handle, 0o640)
-        os.fchown(handle, owner.st_uid if os.geteuid() == 0 else -1, owner.st_gid)
+@contextmanager
+def changing_roster_by_daemon(folder: Path) -> Iterator[Roster]:
+    """Likewise, for the web service, which may not write."""
+    before = read_kept(folder / FILE_NAME)
+    roster = _decode(before, folder)
+    yield roster
+    ask_to_keep(folder, FILE_NAME, _encode(roster), before)

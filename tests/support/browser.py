@@ -1,4 +1,4 @@
-"""Chromium, and the console as a croupier uses it."""
+"""Chromium, a page in it, and a wheel and a shoe to play at the real daemon."""
 
 import os
 import shutil
@@ -9,8 +9,6 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support import wire
-from tests.support.daemon import until
-from tests.support.web import PASSWORD
 
 FLAGS = [
     "--disable-background-networking",
@@ -21,7 +19,6 @@ FLAGS = [
     "--disable-sync",
     "--no-first-run",
 ]
-TABLET = (1180, 820)
 TIMEOUT_MS = 30_000
 
 
@@ -65,52 +62,6 @@ class Screen:
 
     def reach(self, phase):
         expect(self(f'#live[data-phase="{phase}"]')).to_be_visible()
-
-
-class Console(Screen):
-    def __init__(self, browser, web, size=TABLET):
-        super().__init__(browser, f"{web.url}/console", size)
-
-    def sign_in(self, name, password=PASSWORD):
-        self.page.get_by_label("Name").fill(name)
-        self.page.get_by_label("Password").fill(password)
-        self.page.get_by_role("button", name="Sign in").click()
-        return self
-
-    def tap(self, command):
-        button = self(f'[data-command="{command}"]')
-        until(lambda: self._is_up_to_date() and button.is_enabled(), 60)
-        button.click()
-
-    def _is_up_to_date(self):
-        status = self.page.request.get(self.page.url.replace("/console", "/api/status")).json()
-        return self("#live").get_attribute("data-token") == status.get("token", "")
-
-    def tap_on_coup(self, coup, label):
-        self(f'[data-coup="{coup}"]').get_by_role("button", name=label).click()
-
-    def fill_in(self, **fields):
-        for name, value in fields.items():
-            field = self(f'dialog [name="{name}"]').first
-            if field.get_attribute("type") == "radio":
-                self(f'dialog [type="radio"][name="{name}"][value="{value}"]').check()
-            elif value is True:
-                field.check()
-            else:
-                field.fill(value)
-
-    def submit(self, **fields):
-        self.fill_in(**fields)
-        self("dialog footer .primary").click()
-
-    def give(self, command, **fields):
-        """One of the commands that open a dialog."""
-        self.tap(command)
-        self.submit(**fields)
-        expect(self("dialog")).to_have_count(0)
-
-    def offered(self):
-        return self("[data-command]").evaluate_all("all => all.map(it => it.dataset.command)")
 
 
 class Wheel:

@@ -1,11 +1,12 @@
 """A command that names its subject is stale only when that has changed."""
 
+from firmware_host.coup.commands import COMMANDS
 from tests.support import wire
 from tests.support.core import Core
 
 
 def seen(core, command):
-    return {"subject": core.controller.state.table.subject(command)}
+    return {"subject": core.status.subjects[COMMANDS[command].about]}
 
 
 def test_a_void_belongs_to_its_coup():

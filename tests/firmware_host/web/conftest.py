@@ -1,6 +1,7 @@
 import pytest
 
-from tests.support.browser import Console, Wheel, chromium
+from tests.support.browser import Wheel, chromium
+from tests.support.console import Console
 from tests.support.daemon import SHOE, WHEEL, RunningTable
 from tests.support.web import RunningWeb, add_staff
 

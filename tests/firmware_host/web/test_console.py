@@ -1,6 +1,6 @@
-"""The console in Chromium, on the real daemon and the real web process."""
+"""Play on the console in Chromium, on the real daemon and the real web process."""
 
-import signal
+import json
 
 import pytest
 from playwright.sync_api import expect
@@ -15,13 +15,14 @@ MARKUP = '<img src=x onerror="alert(1)">'
 
 
 def cards_on(screen, row):
-    return screen(f'#live [data-row="{row}"] [role="img"]')
+    return screen(f'#situation [data-row="{row}"] [role="img"]')
 
 
-def test_roulette_with_a_held_coup_and_a_correction(table, wheel, console):
+def test_roulette_with_a_held_coup(table, wheel, console):
     console.sign_in("croupier", "a wrong guess")
     expect(console("#sign-in .refusal")).to_have_text("The name or the password is wrong.")
     console.sign_in("Croupier").reach("betting")
+    expect(console(".counts")).to_have_text("On duty: croupier")
     assert console.offered() == ["no-more-bets", "game", "close"]
 
     wheel.launch()
@@ -36,33 +37,19 @@ def test_roulette_with_a_held_coup_and_a_correction(table, wheel, console):
     wheel.launch()
     wheel.land("32")
     expect(console('[data-command="confirm"]')).to_have_text("Confirm 32")
-    expect(console(".notice.fault")).to_contain_text("Compare it with the wheel")
-    console.reach("held")
+    expect(console(".fault summary")).to_contain_text("Compare it with the wheel")
+    expect(console(".fault code")).to_be_hidden()
+    console(".fault summary").click()
+    expect(console(".fault code")).to_have_text("doubtful-number")
     console.give("enter", value="17")
     expect(console(".call")).to_have_text("Dix-sept, noir, impair et manque")
     expect(console(".orders dd").nth(1)).to_have_text("noir, impair, manque")
     expect(console(".orders dd").nth(2)).to_have_text("rouge, pair, passe")
 
-    console.tap_on_coup(2, "Payout")
-    console.submit(stakes="17 = 10 rouge@1=50")
-    totals = ["Total", "EUR", "", "350", "50", "10", "\N{EN DASH}"]
-    expect(console(".payout tfoot td")).to_have_text(totals)
-    console.submit(stakes="17-21=10")
-    expect(console("dialog .refusal")).to_contain_text("not on the cloth")
-    expect(console(".payout")).to_have_count(0)
-    console.page.keyboard.press("Escape")
-
-    expect(console.page.get_by_role("button", name="Correct")).to_have_count(0)
-    console("#sign-out").click()
-    console.sign_in("manager").tap_on_coup(2, "Correct")
-    console.submit(value="32", reason="Misread")
-    expect(console(".announcement .chip")).to_have_text("32")
-    coup = table.coups()[-1]
-    assert (coup.by, coup.correction.by, coup.correction.reason) == (
-        "croupier",
-        "manager",
-        "Misread",
-    )
+    console.open_coup(2)
+    expect(console("dialog")).to_contain_text("The sensor said32")
+    expect(console('[data-command="correct"]')).to_have_count(0)
+    expect(console("nav button")).to_have_text(["Table", "Coups"])
 
 
 def test_cards_with_every_mend(table, console):
@@ -88,12 +75,15 @@ def test_cards_with_every_mend(table, console):
     expect(cards_on(console, "rouge")).to_have_count(6)
     [coup] = table.coups()
     assert " ".join(coup.noir + coup.rouge) == wire.NOIR_WINS
+    expect(console("#history .totals span")).to_have_text(["33", "37"])
+    expect(console("#history .chip")).to_have_count(0)
 
-    console.tap_on_coup(1, "Correct")
-    console.page.get_by_role("button", name="Take back the last").click()
-    console("dialog").get_by_role("button", name="2 of hearts").click()
+    console.open_coup(1)
+    console.press("Correct")
+    console(".laid button").last.click()
+    console(".pack").get_by_role("button", name="2 of hearts").click()
     console.submit(reason="The last card was a two")
-    expect(console(".wins .total")).to_have_text("31")
+    expect(console("#situation .wins .total")).to_have_text("31")
 
 
 def test_strays_the_prison_and_closing_time(table, console):
@@ -109,43 +99,140 @@ def test_strays_the_prison_and_closing_time(table, console):
 
     tie_with_a_stray("discard")
     console.tap("next")
-    table.reach("betting")
+    left = table.reach("betting").shoe.left
+    deal(table, "2D")
+    table.reach("dealing")
+    console.tap("discard")
+    assert table.reach("betting").shoe.left == left - 1
+
+    console.tap("game")
+    console.fill_in(value="roulette")
+    expect(console("dialog footer .primary")).to_be_disabled()
+    console.escape()
+    console.tap("close")
+    expect(console("dialog .caution")).to_contain_text("in prison on rouge, noir, couleur, inverse")
+    console.escape()
+
     tie_with_a_stray("keep")
     expect(cards_on(console, "noir")).to_have_accessible_name("7 of spades")
     console.give("new-shoe")
     console.give("settle")
-    console.give("close", value="80000.50")
-    console.tap("open")
-    console.submit(value="plenty")
-    expect(console("dialog .refusal")).to_contain_text("not an amount")
-    console.submit(value="80000")
-    console.reach("betting")
-    console.tap_on_coup(2, "Correct")
+    console.give("close", value="80000,50")
+    console.give("open", value="80000")
+    console.open_coup(2)
+    console.press("Correct")
     console.page.get_by_label("Make it void instead").check()
     console.submit(reason="Misdeal")
-    expect(console('[data-coup="2"] p')).to_have_text("Misdeal")
+    expect(console('[data-coup="2"]')).to_contain_text("Misdeal")
 
     assert [coup.reason for coup in table.coups()] == [None, "Misdeal", "Les cartes passent"]
     with Reader(table.state_dir) as journal:
-        given = [entry.text for entry in journal.entries(kinds=("command",)) if entry.command.by]
-    assert ", ".join(given) == (
-        "discard, next, keep, new-shoe, settle, close 80000.50, open 80000, correct 2 void"
+        given = [it.command for it in journal.entries(kinds=("command",))]
+    assert ", ".join(f"{it.command} {it.value or ''}".strip() for it in given if it.by) == (
+        "discard, next, discard, keep, new-shoe, settle, close 80000.50, open 80000, correct void"
     )
 
 
-def test_a_tap_meant_for_one_coup_does_not_land_on_the_next(table, wheel, console):
+def test_a_dialog_lasts_as_long_as_its_purpose(table, wheel, console):
+    wheel.launch()
+    console.sign_in("manager").tap("void")
+    console.fill_in(reason="   ")
+    expect(console("dialog footer .primary")).to_be_disabled()
+    console.fill_in(reason="A chip fell in")
+    wheel.slow()
+    expect(console("dialog .phase")).to_have_text("No more bets")
+    console.submit()
+    console.reach("betting")
+    wheel.land("17")
+
+    wheel.launch()
+    table.reach("spinning")
+    console.tap("void")
+    console.press("No spin")
+    console.reach("betting")
+
     wheel.launch()
     wheel.slow()
-    console.sign_in("croupier").reach("no-more-bets")
+    table.reach("no-more-bets")
     console.tap("enter")
     wheel.land("5")
-    wheel.launch()
-    wheel.slow()
-    expect(console(".facts")).to_contain_text("Coup 2")
+    expect(console("#outcome.failed")).to_contain_text("the table had moved on")
+    expect(console("dialog")).to_have_count(0)
+    assert [it.number or it.reason for it in table.coups()] == ["A chip fell in", "No spin", "5"]
+
+    # A hold changes the token and leaves the rows, whether the timer or a lost shoe has caused it.
+    table.give("game", "trente-et-quarante")
+    deal(table, "8D QH")
+    expect(cards_on(console, "noir")).to_have_count(2)
+    console.tap("insert")
+    console.fill_in(position=2, value="5S")
+    table.shoe.pull()
+    expect(console("dialog .phase")).to_have_text("Held")
+    console.submit()
+    expect(console("#situation .total").first).to_have_text("23")
+
+
+def test_with_both_sensors_dead_it_is_all_done_by_hand(table, console):
+    table.wheel.pull()
+    table.shoe.pull()
+    console.sign_in("croupier")
+    expect(console(".fault summary")).to_contain_text("enter each number yourself")
+    console.tap("no-more-bets")
     console.reach("no-more-bets")
-    console.submit(value="17")
-    expect(console("dialog .refusal")).to_contain_text("The table has moved on")
-    assert [coup.number for coup in table.coups()] == ["5"]
+    console.tap("void")
+    console.press("The ball left the wheel")
+    expect(console('[data-coup="1"]')).to_contain_text("The ball left the wheel")
+
+    console.give("game", value="trente-et-quarante")
+    console.tap("enter")
+    for dealt, card in enumerate(wire.NOIR_WINS.split()):
+        expect(console("dialog .deal .card")).to_have_count(dealt)
+        console.submit(value=card)
+    console.tap("confirm")
+    expect(console(".call")).to_have_text("Rouge perd et couleur")
+
+
+def test_the_history_shows_the_newest_coup(table, wheel, console):
+    console.sign_in("croupier")
+    for coup in range(1, 21):
+        if coup == 20:
+            expect(console("#history li")).to_have_count(19)
+            console('[data-coup="1"]').scroll_into_view_if_needed()
+            expect(console('[data-coup="19"]')).not_to_be_in_viewport()
+        wheel.spin(str(coup))
+        until(lambda coup=coup: (last := table.status().last) and last.coup == coup)
+    expect(console('[data-coup="20"]')).to_be_in_viewport(ratio=1)
+
+
+def test_a_new_command_has_a_plain_dialog(table, web, console):
+    with web.client() as client:
+        commands = client.get("/api/commands").json()
+    new = {**commands[0], "name": "ring-bell", "help": "Ring it.", "arguments": ["times"]}
+    status = {**json.loads(table.tapis("status", "--json").stdout), "commands": ["ring-bell"]}
+    console.sign_in("manager").reach("betting")
+    console.page.route("**/api/commands", lambda it: it.fulfill(json=[new]), times=1)
+    console.page.reload()
+    console.reach("betting")
+    assert console.offered() == []
+
+    # No daemon has this command, so the page is handed a status that says that it fits.
+    with console.page.expect_request(lambda it: it.method == "POST") as sent:
+        shown = console.page.evaluate(
+            """async (status) => {
+              const { update } = await import("/assets/console/state.js");
+              update({ status });
+              const button = document.querySelector("[data-command]");
+              button.disabled = false;
+              button.click();
+              const form = document.querySelector("dialog form");
+              form.elements.value.value = "3";
+              form.requestSubmit();
+              return [button.textContent, form.querySelector("h1").textContent];
+            }""",
+            status,
+        )
+    assert shown == ["Ring bell", "Ring it."]
+    assert sent.value.post_data_json.items() >= {"command": "ring-bell", "value": "3"}.items()
 
 
 @pytest.mark.parametrize("settings", ['[roulette]\nzero = "partage"\n'], ids=["partage"])
@@ -155,39 +242,16 @@ def test_the_croupier_is_told_to_take_half_on_zero(table, wheel, console):
     expect(console(".orders dt")).to_have_text(["Pay", "Take half"])
 
 
-def test_it_says_when_it_loses_the_table_and_comes_back(table, web, console):
-    console.sign_in("croupier").tap("no-more-bets")
-    console.reach("no-more-bets")
-    console.give("enter", value="17")
-
-    def lose_and_find(lose, find):
-        expect(console(".announcement .chip")).to_be_visible()
-        lose()
-        expect(console("#lost")).to_be_visible()
-        expect(console("#live")).to_be_hidden()
-        find()
-        console.reach("result")
-        expect(console("#lost")).to_be_hidden()
-        expect(console(".announcement .chip")).to_have_text("17")
-
-    def signalling(number):
-        return lambda: web.process.send_signal(number)
-
-    lose_and_find(table.kill, table.start)
-    lose_and_find(signalling(signal.SIGSTOP), signalling(signal.SIGCONT))
-    web.kill()
-    web.start()
-    expect(console("#sign-in")).to_be_visible()
-
-
 @pytest.mark.parametrize(
     "settings", [f"name = '{MARKUP}'\n[limits]\nminimum = 5\ncurrency = '<b>$</b>'\n"], ids=[""]
 )
 def test_typed_text_stays_text(table, wheel, console):
-    add_staff(table.state_dir, MARKUP)
+    add_staff(table.state_dir, MARKUP, "manager")
     wheel.launch()
     console.sign_in(MARKUP).give("void", reason=MARKUP)
-    expect(console('[data-coup="1"] p')).to_have_text(MARKUP)
-    for place in "#reply", "#member", "#heading", '[data-coup="1"] small':
+    for place in "#member", "#heading", '[data-coup="1"]', '[data-coup="1"] small':
         expect(console(place)).to_contain_text(MARKUP)
-    assert console("img").count() == 0
+    for page in "coups", "day", "staff":
+        console.go_to(page)
+        expect(console(f"#{page}")).to_contain_text(MARKUP)
+    assert console("img, .sheet b").count() == 0

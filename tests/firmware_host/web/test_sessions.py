@@ -62,6 +62,12 @@ def test_guesses_made_together_are_limited_for_a_minute(harness):
     assert harness.attempt(("Élève", RIGHT, "here")) == [200]
 
 
+def test_one_persons_guesses_leave_the_tablet_to_the_next_but_many_names_do_not(harness):
+    assert harness.attempt(*[("Other", WRONG, "here")] * 6)[-1] == 429
+    assert harness.attempt(("Élève", RIGHT, "here")) == [200]
+    assert harness.attempt(*((f"{n}", WRONG, "here") for n in range(16))) == [401] * 15 + [429]
+
+
 def test_guesses_at_one_name_are_limited_from_wherever_they_come(harness):
     assert harness.attempt(*(("élève", WRONG, f"at {n}") for n in range(21))) == [401] * 20 + [429]
 

@@ -1,91 +1,104 @@
-// How each command is offered, in the order of the buttons: its label, and the dialog that asks
-// for whatever it needs. One that would do nothing is not offered.
+// The commands, drawn from the table's own list. Each that fits has a button, and a dialog if it has
+// anything to ask. wording.js only improves on that, so a new command needs nothing here.
 
-import { GAMES, prisoners } from "../shared/words.js";
-import { choice, note, textField, tick } from "./fields.js";
-import { cardPicker, numberPad, positionPicker } from "./pickers.js";
+import { fetchJson } from "../shared/appearance.js";
+import { html, redraw } from "../shared/dom.js";
+import { capital } from "../shared/words.js";
+import { fieldsFor } from "./arguments.js";
+import { openForm } from "./dialog.js";
+import { key } from "./fields.js";
+import { attempt, sendCommand } from "./outcome.js";
+import { isManager, state, watch } from "./state.js";
+import { WORDING } from "./wording.js";
 
-const asking = (label, title, fields, kind) => ({
-  label,
-  kind,
-  dialog: () => ({ title, fields: fields() }),
-});
+// A new button is disabled for this long, lest it catch a finger that was on its way to the old one.
+const DISABLED_MS = 400;
 
-const bank = () =>
-  textField("value", "The bank, if it has been counted", { inputmode: "decimal", maxlength: 18 });
+const COMMANDS = await fetchJson("/api/commands");
 
-const reasons = (game) =>
-  game === "roulette" ? ["No spin", "The ball left the wheel"] : ["Misdeal", "A card was exposed"];
+const fits = ({ name, role }, status) =>
+  status.commands.includes(name) && (role !== "manager" || isManager());
 
-export const OF_COUP = {
-  "open": () => asking("Open the table", "Open the table", bank, "primary"),
-  "no-more-bets": ({ phase }) =>
-    phase !== "no-more-bets" && { label: "No more bets", kind: "primary closing" },
-  "confirm": ({ proposed, cards }) => {
-    const what = proposed?.number ?? (cards && (proposed ? "the rows" : "the cards so far"));
-    return { label: what ? `Confirm ${what}` : "Confirm", kind: "primary" };
-  },
-  "next": ({ phase }) =>
-    phase === "result" ? { label: "Next coup", kind: "primary" } : { label: "Reopen the bets" },
-  "discard": () => ({ label: "Discard the stray cards" }),
-  "keep": () => ({ label: "Keep them for the next coup" }),
-  "enter": ({ rules }, { red }) =>
-    rules.roulette
-      ? asking("Enter a number", "Where does the ball lie?", () => numberPad(rules, red))
-      : asking("Enter a card", "Which card was drawn?", cardPicker),
-};
+/** How a command is offered now, or false. `about` is the coup or figure that it would concern. */
+function offerOf(command, about) {
+  const wording = WORDING[command.name]?.(state.status, about) ?? {};
+  const plain = { label: capital(command.name.replaceAll("-", " ")), title: command.help };
+  if (command.name in WORDING) plain.title = wording.label;
+  return wording && { ...plain, ...wording };
+}
 
-export const OF_TABLE = {
-  "insert": ({ cards }) =>
-    asking("Insert a card", "Put in a card that was missed", () => [
-      positionPicker("It comes before", cards, { orLast: true }),
-      cardPicker(),
-    ]),
-  "replace": ({ cards }) =>
-    asking("Replace a card", "Put right a card that was misread", () => [
-      positionPicker("In place of", cards),
-      cardPicker(),
-    ]),
-  "remove": ({ cards }) =>
-    asking("Remove a card", "Take out a card that is not on the cloth", () =>
-      positionPicker("Which one", cards),
-    ),
-  "void": ({ coup, game }) =>
-    coup !== null &&
-    asking(
-      "Void the coup",
-      `End coup ${coup} with no result`,
-      () => textField("reason", "Reason", { required: true }, reasons(game)),
-      "danger",
-    ),
-  "new-shoe": ({ coup }) =>
-    asking("New shoe", "Begin a freshly shuffled shoe", () =>
-      note(
-        coup ? `This voids coup ${coup}: les cartes passent.` : "The count of cards starts again.",
-      ),
-    ),
-  "burn": () =>
-    asking("Burn", "Burn the next cards that are drawn", () =>
-      textField("value", "How many", { type: "number", min: 0, value: 1, required: true }),
-    ),
-  "settle": ({ prison }) =>
-    prisoners(prison) !== "" &&
-    asking("Settle the prison", "Declare the prison settled", () =>
-      note(`No stake may be left in prison on ${prisoners(prison)}.`),
-    ),
-  "game": ({ game, games, prison }) => {
-    const others = games.filter((other) => other !== game);
-    return (
-      others.length > 0 &&
-      asking("Change the game", "Which game?", () => [
-        choice(
-          "value",
-          others.map((other) => [other, GAMES[other]]),
-          { kind: "games" },
-        ),
-        prisoners(prison) !== "" && tick("settled", "The stakes in prison have been settled"),
-      ])
-    );
-  },
-  "close": () => asking("Close the table", "Close the table", bank),
-};
+/** A function that keeps a button in `element` for each command of that place that fits. */
+export function commandsIn(element, place) {
+  const slots = COMMANDS.filter((command) => command.place === place).map((command) => [
+    command,
+    element.appendChild(html("span", { class: "slot" })),
+  ]);
+  return ({ status }) => {
+    for (const [command, slot] of slots) {
+      const offer = fits(command, status) && offerOf(command);
+      const draw = () => offer && button(command, offer, { settles: true });
+      redraw(slot, draw, status.subjects[command.about], offer.label, offer.kind);
+    }
+  };
+}
+
+/** The buttons for one closed coup, or with `name`, for that command alone. */
+export function commandsAbout(about, name) {
+  const wanted = (command) => (name ? command.name === name : command.place === "history");
+  return COMMANDS.filter((command) => wanted(command) && fits(command, state.status)).map(
+    (command) => button(command, offerOf(command, about), { about }),
+  );
+}
+
+/** A command carries the subject that was on the screen, and is refused once that has changed. */
+function senderOf(command) {
+  const subject = state.status.subjects[command.about];
+  return {
+    send: (given) => sendCommand({ ...given, command: command.name, subject }),
+    hasMovedOn: (status) => status.subjects[command.about] !== subject,
+  };
+}
+
+function button(command, { label, kind, fields }, { about, settles = false }) {
+  const { send } = senderOf(command);
+
+  async function sendAtOnce() {
+    element.disabled = true;
+    await attempt(label, send);
+    element.disabled = false;
+  }
+
+  const asks = fields || command.arguments.length > 0;
+  const attributes = { "class": kind, "data-command": command.name, "disabled": settles };
+  const element = key(label, asks ? () => ask(command, about) : sendAtOnce, attributes);
+  if (settles) setTimeout(() => (element.disabled = false), DISABLED_MS);
+  return element;
+}
+
+function ask(command, about) {
+  const { label, title, verb = label, fields, repeats } = offerOf(command, about);
+  const { send, hasMovedOn } = senderOf(command);
+  const asked = () => fieldsFor(command.arguments, about);
+
+  // The status that shows a command's effect may come before its answer, or after.
+  function askAgain() {
+    const unwatch = watch(check);
+    function check({ live, status }) {
+      if (live && !hasMovedOn(status)) return;
+      unwatch();
+      if (live && status.phase === "dealing") ask(command, about);
+    }
+    check(state);
+  }
+
+  openForm({
+    title,
+    label,
+    verb,
+    fields: fields ? fields(asked) : asked(),
+    send: (given) => send(given).then(() => repeats && askAgain()),
+    fits: (status) => fits(command, status),
+    isStale: (status) =>
+      command.about !== "nothing" && (hasMovedOn(status) || !fits(command, status)),
+  });
+}

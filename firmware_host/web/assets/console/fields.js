@@ -1,26 +1,45 @@
 // The plain parts of a dialog.
 
-import { html } from "../shared/dom.js";
+import { fill, html } from "../shared/dom.js";
+import { money, t } from "../shared/language.js";
+import { AMOUNT, withPoint } from "./formats.js";
+import { state } from "./state.js";
 
 export const note = (text) => html("p", {}, text);
+export const caution = (text) => html("p", { class: "caution" }, text);
+export const key = (face, click, attributes) =>
+  html("button", { type: "button", click, ...attributes }, face);
 
-export function tick(name, label) {
-  return html("label", { class: "tick" }, html("input", { type: "checkbox", name }), label);
+export const hidden = (name, value) => html("input", { type: "hidden", name, value });
+
+export function tick(name, label, attributes) {
+  const box = html("input", { type: "checkbox", name, ...attributes });
+  return html("label", { class: "tick" }, box, label);
 }
 
-/** A tap on one of the `suggestions` saves typing it. */
-export function textField(name, label, attributes = {}, suggestions = []) {
-  const input = html("input", { name, autocomplete: "off", maxlength: 500, ...attributes });
-  const suggest = (text) => key(text, () => type(input, text));
-  return html(
-    "div",
-    {},
-    html("label", { class: "field" }, label, input),
-    html("div", { class: "keys" }, suggestions.map(suggest)),
-  );
+export function textField(name, label, attributes = {}) {
+  const notBlank = attributes.required && !attributes.type && { pattern: ".*\\S.*" };
+  const usual = { name, autocomplete: "off", maxlength: 500, ...notBlank };
+  return html("label", { class: "field" }, label, html("input", { ...usual, ...attributes }));
 }
 
-export const key = (face, click) => html("button", { type: "button", click }, face);
+/** What is typed is echoed as money, so that a nought too many is seen before it is recorded. */
+export function amountField(name, label, attributes = {}) {
+  const typing = { "inputmode": "decimal", "pattern": AMOUNT, "data-amount": true };
+  const field = textField(name, label, { ...typing, ...attributes });
+  const [input, echo] = [field.control, field.appendChild(html("output"))];
+  function show() {
+    const { patternMismatch } = input.validity;
+    const figures = input.value && !patternMismatch && withPoint(input.value);
+    echo.className = patternMismatch ? "refusal" : "amount";
+    fill(echo, patternMismatch ? t("amount.hint") : figures && inMoney(figures));
+  }
+  input.addEventListener("input", show);
+  show();
+  return field;
+}
+
+export const inMoney = (figures) => money(figures, state.summary.currency);
 
 /** Set a field as if a person had. */
 export function type(input, text) {
@@ -28,14 +47,22 @@ export function type(input, text) {
   input.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
-/** One of several `options`, each a value and what stands for it. None is chosen beforehand. */
-export function choice(name, options, { kind, legend }) {
-  const option = ([value, face]) =>
-    html("label", {}, html("input", { type: "radio", name, value, required: true }), face);
+/** One of several `options`, each a value and what stands for it. */
+export function choice(name, options, { kind = "words", legend, chosen } = {}) {
+  const option = ([value, face]) => {
+    const radio = { type: "radio", name, value, required: true, checked: value === chosen };
+    return html("label", {}, html("input", radio), face);
+  };
   return html(
     "fieldset",
     {},
     legend && html("legend", {}, legend),
     html("div", { class: `choice ${kind}` }, options.map(option)),
   );
+}
+
+/** A list of terms and what they are. Those that are empty are left out. */
+export function facts(pairs, kind = "") {
+  const pair = ([term, value]) => html("div", {}, html("dt", {}, term), html("dd", {}, value));
+  return html("dl", { class: `facts ${kind}` }, pairs.filter((it) => it?.[1]).map(pair));
 }

@@ -1,49 +1,119 @@
-// The last coups, each with its payout check and, for a manager, its correction.
+// Lists of coups, and the dialog of one: its cards, its corrections, and what can be done with it.
 
-import { total } from "../shared/cards.js";
-import { html } from "../shared/dom.js";
+import { rows, total } from "../shared/cards.js";
+import { fill, html, redraw } from "../shared/dom.js";
+import { t } from "../shared/language.js";
 import { chip, pocketChip } from "../shared/pockets.js";
-import { openCorrection } from "./correction.js";
-import { key } from "./fields.js";
-import { openPayoutCheck } from "./payout.js";
+import { callOfCoup, GAMES } from "../shared/words.js";
+import { commandsAbout } from "./commands.js";
+import { leaveKey, openDialog } from "./dialog.js";
+import { facts, key, note } from "./fields.js";
+import { clockTime, dateAndTime } from "./formats.js";
+import { openPayout } from "./payout.js";
+import { followCoup } from "./revisions.js";
+import { orders } from "./situation.js";
+import { state } from "./state.js";
 
-export function history(recent, red, mayCorrect) {
-  const line = (coup) =>
-    html(
+/** Whenever a coup is added or corrected, the list goes back to its top. */
+export function drawHistory(element, recent) {
+  const draw = () => {
+    element.scrollTop = 0;
+    return [html("h2", {}, t("history.title")), coupList(recent, clockTime)];
+  };
+  redraw(element, draw, recent);
+}
+
+export function coupList(coups, timeOf) {
+  const line = (coup) => {
+    const about = [t("coup", { number: coup.coup }), timeOf(coup.time), remarkOn(coup)];
+    const words = html("span", {}, resultOf(coup), html("small", {}, joined(about)));
+    return html(
       "li",
       { "data-coup": coup.coup },
-      mark(coup, red),
-      html("div", {}, html("p", {}, coup.reason ?? coup.call), html("small", {}, details(coup))),
-      html(
-        "div",
-        { class: "keys" },
-        coup.status === "decided" && key("Payout", () => openPayoutCheck(coup)),
-        mayCorrect && key("Correct", () => openCorrection(coup, red)),
-      ),
+      key([mark(coup), words], () => openCoup(coup)),
     );
+  };
+  return coups.length > 0
+    ? html("ol", { class: "coups" }, coups.map(line))
+    : note(t("history.none"));
+}
+
+const joined = (parts) => parts.filter(Boolean).join(" · ");
+const resultOf = (coup) => coup.reason ?? callOfCoup(coup);
+
+/** Its own corrections. The others only carried a change of the prison into it. */
+export const correctionsOf = ({ coup, former = [] }) =>
+  former.filter(({ correction }) => correction.coup === coup);
+
+function remarkOn(coup) {
+  const [last] = correctionsOf(coup).slice(-1);
+  if (last) return t("history.corrected", { name: last.correction.by ?? t("history.unnamed") });
+  return joined([coup.source === "manual" && t("history.by-hand"), coup.by]);
+}
+
+/** A number is a chip. Cards are both rows' totals side by side, which no one could take for one. */
+export function mark({ status, number, noir, rouge, winners = [] }) {
+  if (status === "void") return chip("–", "void");
+  if (number) return pocketChip(number, state.summary.red);
+  const half = ([row, cards]) =>
+    html("span", { class: winners.includes(row) ? `${row} wins` : row }, total(cards));
+  return html("span", { class: "totals" }, Object.entries({ noir, rouge }).map(half));
+}
+
+export function openCoup(first) {
+  const [body, buttons] = [html("div", { class: "coup" }), html("span", { class: "slot" })];
+  const draw = (coup) => {
+    fill(body, details(coup));
+    const mayPay = coup.status === "decided";
+    fill(buttons, commandsAbout(coup), mayPay && key(t("payout"), () => openPayout(coup)));
+  };
+  draw(first);
+  openDialog({
+    title: `${t("coup", { number: first.coup })} · ${GAMES[first.game]}`,
+    body,
+    buttons: [leaveKey(), buttons],
+    follow: followCoup(first, draw),
+  });
+}
+
+function details(coup) {
+  const corrections = correctionsOf(coup);
+  // A correction marks a coup as manual, which must not be put down to whoever first gave it.
+  const source =
+    corrections.length === 0 && (coup.source === "manual" ? "history.by-hand" : "coup.sensor");
   return [
-    html("h2", {}, "The last coups"),
-    recent.length > 0 ? html("ol", {}, recent.map(line)) : html("p", {}, "None has been played."),
+    html(
+      "div",
+      { class: "result" },
+      !coup.noir?.length && mark(coup),
+      html("p", { class: "call" }, resultOf(coup)),
+    ),
+    coup.noir?.length > 0 && html("div", { class: "deal" }, rows(coup, coup.winners)),
+    html("div", { class: "orders" }, orders(coup, coup.prison)),
+    facts([
+      [t("coup.time"), dateAndTime(coup.time)],
+      [t("coup.croupier"), coup.croupier],
+      [t("coup.source"), source && t(source)],
+      [corrections.length > 0 ? t("coup.first-by") : t("coup.by"), coup.by],
+      [t("coup.proposed"), coup.proposed],
+    ]),
+    corrections.map(correction),
   ];
 }
 
-function mark(coup, red) {
-  if (coup.status === "void") return chip("–", "void");
-  if (coup.number) return pocketChip(coup.number, red);
-  const [row] = coup.winners;
-  return chip(total(coup[row ?? "noir"]), row ?? "zero");
-}
+const formerResult = (former) => (former.status === "void" ? t("call.void") : mark(former));
 
-function details({ coup, time, status, source, proposed, by, correction }) {
-  return [
-    `Coup ${coup}`,
-    new Date(time).toLocaleTimeString([], { timeStyle: "short" }),
-    status === "void" && "void",
-    source === "manual" && "by hand",
-    proposed && `the sensor said ${proposed}`,
-    by,
-    correction?.coup === coup && `corrected by ${correction.by ?? "the command line"}`,
-  ]
-    .filter(Boolean)
-    .join(" · ");
+function correction(former) {
+  const { by, time, reason } = former.correction;
+  return html(
+    "section",
+    { class: "correction" },
+    html("h2", {}, t("history.corrected", { name: by ?? t("history.unnamed") })),
+    facts([
+      [t("coup.time"), dateAndTime(time)],
+      [t("reason"), reason],
+      [t("coup.former"), formerResult(former)],
+    ]),
+    former.noir?.length > 0 && html("div", { class: "deal" }, rows(former)),
+  );
 }

@@ -1,61 +1,100 @@
-// The console: the sign-in form, and then the table.
+// The console: its pages, and what keeps them true to the table.
 
 import { byId, fill, html, redraw } from "../shared/dom.js";
+import { t } from "../shared/language.js";
 import { follow } from "../shared/live.js";
 import { GAMES } from "../shared/words.js";
-import { drawButtons } from "./buttons.js";
-import { closeDialog } from "./dialog.js";
-import { history } from "./history.js";
-import { showReply } from "./reply.js";
-import { request } from "./server.js";
+import { commandsIn } from "./commands.js";
+import { dayPage } from "./day.js";
+import { key } from "./fields.js";
+import { drawHistory } from "./history.js";
+import { searchPage } from "./search.js";
+import { checkSession } from "./session.js";
 import { situation } from "./situation.js";
+import { staffPage } from "./staff.js";
+import { isManager, state, update, watch } from "./state.js";
 
-const form = byId("sign-in");
-const refusal = form.querySelector(".refusal");
-let stopFollowing = () => {};
+const commands = [commandsIn(byId("of-coup"), "coup"), commandsIn(byId("of-table"), "table")];
 
-form.addEventListener("submit", async (event) => {
-  event.preventDefault();
-  refusal.textContent = "";
-  try {
-    showMember(await request("POST", "/api/session", Object.fromEntries(new FormData(form))));
-  } catch (error) {
-    refusal.textContent = error.message;
-  }
+// Each is given its element when it is opened, and returns what draws it for each status.
+const PAGES = { play: () => drawPlay, coups: searchPage, day: dayPage, staff: staffPage };
+const FOR_MANAGERS = ["day", "staff"];
+
+let [member, drawPage, stopFollowing] = [undefined, drawPlay, () => {}];
+
+watch(() => {
+  if (state.member !== member) showMember();
+  else if (state.live) draw(state);
+  byId("heading").dataset.live = state.live;
 });
+checkSession();
 
-byId("sign-out").addEventListener("click", () =>
-  request("DELETE", "/api/session").then(showMember, (error) =>
-    showReply(error.message, { refused: true }),
-  ),
+function showMember() {
+  member = state.member;
+  stopFollowing();
+  state.live = false;
+  byId("sign-in").hidden = Boolean(member);
+  byId("signed-in").hidden = !member;
+  for (const name of ["coups", ...FOR_MANAGERS]) fill(byId(name));
+  if (!member) return;
+  const names = Object.keys(PAGES).filter((name) => isManager() || !FOR_MANAGERS.includes(name));
+  const tab = (name) => key(t(`page.${name}`), () => open(name), { "data-page": name });
+  fill(document.querySelector("nav"), names.map(tab));
+  fill(byId("member"), member.name, html("small", {}, t("change-over")));
+  open("play");
+  stopFollowing = follow("/api/staff/events", take, checkSession);
+}
+
+const take = (status, summary) =>
+  update({ status, summary, live: true, receivedAt: performance.now() });
+
+// `follow` shows #lost whenever the last status can no longer be relied on.
+new MutationObserver(() => !byId("lost").hidden && state.live && update({ live: false })).observe(
+  byId("lost"),
+  { attributeFilter: ["hidden"] },
 );
 
-request("GET", "/api/session").then(showMember, () => showMember({ name: null }));
-
-/** Show the table to a member of staff, or the sign-in form if they have no name. */
-function showMember({ name, role }) {
-  stopFollowing();
-  closeDialog();
-  form.reset();
-  form.hidden = name !== null;
-  byId("signed-in").hidden = name === null;
-  if (name === null) return;
-  byId("member").textContent = `${name}, ${role}`;
-  stopFollowing = follow("/api/staff/events", (...update) => draw(...update, role), checkSession);
+function open(page) {
+  for (const name of Object.keys(PAGES)) byId(name).hidden = name !== page;
+  for (const tab of document.querySelectorAll("nav button")) {
+    tab.ariaCurrent = tab.dataset.page === page ? "page" : null;
+  }
+  drawPage = PAGES[page](byId(page));
+  if (state.live) draw(state);
 }
 
-/** A stream may break because its session has ended. */
-async function checkSession() {
-  const member = await request("GET", "/api/session").catch(() => null);
-  if (member?.name === null && form.hidden) showMember(member);
+function draw({ status }) {
+  const { table, game, phase, token, practice, faults } = status;
+  Object.assign(byId("live").dataset, { phase, token });
+  redraw(byId("heading"), heading, table, game, phase, practice, faults.length > 0);
+  drawPage(state);
 }
 
-function draw(status, summary, role) {
-  Object.assign(byId("live").dataset, { phase: status.phase, token: status.token });
-  redraw(byId("heading"), heading, status.table, status.game);
-  fill(byId("situation"), situation(status, summary.red));
-  drawButtons(status, summary);
-  redraw(byId("history"), history, summary.recent, summary.red, role === "manager");
+function heading(table, game, phase, practice, hasFault) {
+  document.title = `${table} · Tapis`;
+  document.querySelector('[data-page="play"]').classList.toggle("alert", hasFault);
+  return [
+    html("span", { "id": "phase", "class": "phase", "data-phase": phase }, t(`phase.${phase}`)),
+    practice && html("span", { id: "practice", class: "phase" }, t("practice")),
+    html("h1", {}, table, html("small", {}, GAMES[game])),
+  ];
 }
 
-const heading = (table, game) => [html("h1", {}, table), html("span", {}, GAMES[game])];
+function drawPlay({ status, summary }) {
+  // These change with every status, and would redraw a button under the finger.
+  const { service, devices, proposed, ...lasting } = status;
+  const shown = { ...lasting, proposed: proposed && { ...proposed, time: null } };
+  redraw(byId("situation"), situation, shown, summary.red);
+  for (const drawCommands of commands) drawCommands(state);
+  drawHistory(byId("history"), summary.recent);
+  requireCardsInView();
+}
+
+/** Nobody can vouch for cards that are off the screen. */
+function requireCardsInView() {
+  const { top = 0, bottom = 0 } =
+    document.querySelector("#situation .deal")?.getBoundingClientRect() ?? {};
+  byId("commands").classList.toggle("cards-out-of-view", top < -1 || bottom > innerHeight + 1);
+}
+for (const event of ["scroll", "resize", "toggle"])
+  addEventListener(event, requireCardsInView, true);

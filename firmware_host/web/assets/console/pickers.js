@@ -2,38 +2,39 @@
 
 import { card, PACK } from "../shared/cards.js";
 import { html } from "../shared/dom.js";
+import { t } from "../shared/language.js";
 import { NUMBERS, pocketChip } from "../shared/pockets.js";
-import { choice } from "./fields.js";
+import { squareName } from "../shared/words.js";
+import { choice, key } from "./fields.js";
+import { state } from "./state.js";
 
-export function numberPad({ roulette }, red) {
+export function numberPad({ roulette }) {
   // The zeros come last, so that the dozens keep to their lines.
   const pockets = [...NUMBERS, "0", "00"].slice(0, roulette.pockets);
-  return choice(
-    "value",
-    pockets.map((it) => [it, pocketChip(it, red)]),
-    { kind: "numbers" },
-  );
+  const options = pockets.map((it) => [it, pocketChip(it, state.summary.red)]);
+  return choice("value", options, { kind: "numbers" });
 }
 
 export function cardPicker() {
-  return choice(
-    "value",
-    PACK.map((it) => [it, card(it)]),
-    { kind: "pack", legend: "The card" },
-  );
+  const options = PACK.map((it) => [it, card(it)]);
+  return choice("value", options, { kind: "pack", legend: t("pick.card") });
 }
 
-export function positionPicker(legend, deal, { orLast = false } = {}) {
+/** The pack again, for taking one card after another. */
+export function packKeys(take) {
+  const keys = PACK.map((name) => key(card(name), () => take(name)));
+  return html("div", { class: "choice pack" }, keys);
+}
+
+export function positionPicker({ noir, rouge, rest }, { orLast = false } = {}) {
   const place = (row) => (it) => [card(it), html("small", {}, row)];
   const places = [
-    ...deal.noir.map(place("noir")),
-    ...deal.rouge.map(place("rouge")),
-    ...deal.rest.map(place("no row")),
-    ...(orLast ? ["None: it is the last"] : []),
+    ...noir.map(place(squareName("noir"))),
+    ...rouge.map(place(squareName("rouge"))),
+    ...rest.map(place("–")),
+    ...(orLast ? [t("pick.last")] : []),
   ];
-  return choice(
-    "position",
-    places.map((face, index) => [index + 1, face]),
-    { kind: "places", legend },
-  );
+  const options = places.map((face, index) => [index + 1, face]);
+  const legend = orLast ? t("pick.before") : t("pick.position");
+  return choice("position", options, { kind: "places", legend });
 }

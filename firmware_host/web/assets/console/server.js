@@ -1,15 +1,55 @@
 // Requests to the server.
 
-/** What the server answers. A refusal, or no answer, is thrown as an error that people can read. */
+import { html } from "../shared/dom.js";
+import { language, t } from "../shared/language.js";
+
+// The table answers within 10 s, even if its disk has hung.
+const TIMEOUT_MS = 12_000;
+
+/** A request that failed. `status` is 0 if no answer came. The message is the server's, if any. */
+export class Failure extends Error {
+  constructor(status, { message = "", code = null } = {}) {
+    super(message);
+    Object.assign(this, { status, code });
+  }
+}
+
 export async function request(method, path, body) {
   let response, answer;
   try {
-    const signal = AbortSignal.timeout(25_000);
+    const signal = AbortSignal.timeout(TIMEOUT_MS);
     response = await fetch(path, { method, signal, body: body && JSON.stringify(body) });
     answer = await response.json();
   } catch {
-    throw new Error("No answer came. Look at the table before you try again.");
+    throw new Failure(0);
   }
-  if (!response.ok) throw new Error(answer.message);
+  if (!response.ok) throw new Failure(response.status, answer);
   return answer;
+}
+
+/** Makes requests of which only the latest counts. The promise of an overtaken one never settles. */
+export function latestOnly() {
+  let latest;
+  return (...asked) => {
+    const mine = request(...asked);
+    latest = mine;
+    return new Promise((resolve) => {
+      const settle = () => latest === mine && resolve(mine);
+      mine.then(settle, settle);
+    });
+  };
+}
+
+/**
+ * A failure in words. `texts` has a sentence for any HTTP status that means something particular.
+ * The server speaks English, so its own sentence only ever follows the console's.
+ */
+export function explain(failure, texts = {}) {
+  if (!(failure instanceof Failure)) throw failure;
+  const { status, code, message } = failure;
+  const usual = { 0: t("failed.unreachable"), 401: t("failed.signed-out") };
+  const known = code ? t(`failed.${code}`) : (texts[status] ?? usual[status]);
+  if (known) return known;
+  if (language === "en") return message;
+  return [t("failed.refused"), " ", html("span", { lang: "en" }, message)];
 }

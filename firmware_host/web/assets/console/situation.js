@@ -2,68 +2,81 @@
 
 import { card, rows } from "../shared/cards.js";
 import { html } from "../shared/dom.js";
+import { callLanguage, t } from "../shared/language.js";
 import { pocketChip } from "../shared/pockets.js";
-import { capital, prisoners } from "../shared/words.js";
+import { callOf, callOfCoup, prisoners, squareName } from "../shared/words.js";
+import { facts, key } from "./fields.js";
+import { notices } from "./notices.js";
+import { openPayout } from "./payout.js";
+
+/** Whether a result from before a restart waits to be lit again. */
+export const isDark = ({ restored, last, lit }) =>
+  restored && !lit.includes(last.winners[0] ?? "apres");
 
 export function situation(status, red) {
   const { phase, proposed, shoe } = status;
   const result = phase === "result" ? status.last : null;
   const coup = result ?? proposed;
-  const cards = status.cards ?? (result?.noir && result);
-  const extra = status.cards?.rest ?? shoe?.strays ?? [];
+  const number = status.coup ?? result?.coup;
+  const label = labelOf(status);
   return [
     html(
       "div",
-      { class: "facts" },
-      html("strong", { id: "phase" }, capital(phase.replaceAll("-", " "))),
-      (status.coup ?? result?.coup) && html("span", {}, `Coup ${status.coup ?? result.coup}`),
-      shoe && html("span", {}, `${shoe.left} cards in the shoe`),
-      shoe?.to_burn > 0 && html("span", { class: "due" }, `${shoe.to_burn} to burn`),
+      { class: "counts" },
+      number && html("span", {}, t("coup", { number })),
+      shoe && html("span", {}, t("shoe.left", { count: shoe.left })),
+      shoe?.to_burn > 0 && html("b", {}, t("shoe.to-burn", { count: shoe.to_burn })),
+      status.croupier && html("span", {}, t("on-duty", { name: status.croupier })),
     ),
+    notices(status),
     html(
       "div",
-      { class: proposed ? "announcement proposed" : "announcement" },
+      { class: label ? "announcement unsure" : "announcement" },
       coup?.number && pocketChip(coup.number, red),
       html(
         "div",
         {},
-        proposed && html("h2", {}, "Proposed, and not yet lit"),
-        html("p", { class: "call", lang: "fr" }, coup?.call ?? (status.call || "Table fermée")),
+        label && html("h2", {}, label),
+        html("p", { class: "call", lang: callLanguage }, coup ? callOfCoup(coup) : callOf(status)),
       ),
     ),
-    status.faults.map((fault) => notice(fault, "fault")),
-    cards && html("div", { class: "rows" }, rows(cards, coup?.winners)),
-    extra.length > 0 &&
-      html("div", { class: "extra" }, html("h2", {}, "Not in a row"), extra.map(card)),
-    orders(result, status.prison),
-    status.warnings.map((warning) => notice(warning, "warning")),
+    dealOf(status),
+    html(
+      "div",
+      { class: "orders" },
+      orders(result, status.prison),
+      result && key(t("payout"), () => openPayout(result), { id: "payout" }),
+    ),
   ];
 }
 
-function orders(result, prison) {
-  const onZero = Number(result?.number) === 0;
-  const lines = {
-    "Pay": result?.winners.join(", "),
-    "Take half": result?.rules.roulette?.zero === "partage" && onZero && "the even chances",
-    "Release": result?.released?.join(", "),
-    "Take from prison": result?.taken?.join(", "),
-    "In prison": prisoners(prison),
-  };
-  const line = ([order, on]) => html("div", {}, html("dt", {}, order), html("dd", {}, on));
+function labelOf(status) {
+  if (status.restored) return isDark(status) ? t("restored.dark") : t("restored.lit");
+  return status.proposed && t("proposed");
+}
+
+/** The cards on the cloth, if there are any. */
+export function dealOf({ phase, last, cards, proposed, shoe }) {
+  const result = phase === "result" && last.noir ? last : null;
+  const extra = cards?.rest ?? shoe?.strays ?? [];
+  if (!(cards ?? result)) return null;
   return html(
-    "dl",
-    { class: "orders" },
-    Object.entries(lines)
-      .filter(([, on]) => on)
-      .map(line),
+    "div",
+    { class: "deal" },
+    rows(cards ?? result, (result ?? proposed)?.winners),
+    extra.length > 0 &&
+      html("div", { class: "extra" }, html("h2", {}, t("no-row")), extra.map(card)),
   );
 }
 
-function notice({ code, detail, cause, remedy }, kind) {
-  return html(
-    "div",
-    { class: `notice ${kind}` },
-    html("p", {}, html("strong", {}, capital(detail)), html("code", {}, `${kind}: ${code}`)),
-    html("p", {}, `${cause} `, html("b", {}, remedy)),
-  );
+export function orders(result, prison) {
+  const named = (squares = []) => squares.map(squareName).join(", ");
+  const halves = result?.rules.roulette?.zero === "partage" && Number(result.number) === 0;
+  return facts([
+    [t("order.pay"), named(result?.winners)],
+    [t("order.halve"), halves && t("order.even-chances")],
+    [t("order.release"), named(result?.released)],
+    [t("order.take"), named(result?.taken)],
+    [t("order.prison"), prisoners(prison)],
+  ]);
 }

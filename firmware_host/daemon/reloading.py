@@ -1,0 +1,66 @@
+"""Reads the configuration again, and applies what of it a running table can take."""
+
+import logging
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+import msgspec
+
+from firmware_host.config import Config, load_config
+from firmware_host.controller.core import Controller
+from firmware_host.controller.inputs import Input, Reload
+from firmware_host.daemon.call_queue import CallQueue
+from firmware_host.daemon.protocol import Reloaded
+
+log = logging.getLogger(__name__)
+
+
+class Reloader:
+    def __init__(
+        self,
+        path: Path | None,
+        controller: Controller,
+        calls: CallQueue,
+        feed: Callable[[Input], None],
+    ) -> None:
+        self._path, self._controller, self._calls, self._feed = path, controller, calls, feed
+
+    def reload(self, answer: Callable[[Reloaded], None] = lambda _: None) -> None:
+        def refuse(why: str) -> None:
+            log.warning("nothing is reloaded: %s", why)
+            answer(Reloaded(False, f"{why} Nothing is changed."))
+
+        if self._path is None:
+            refuse("This table was started with no file.")
+        else:
+            read = partial(load_config, self._path)
+            self._calls.in_background(read, lambda new: answer(self._apply(new)), refuse)
+
+    def _apply(self, new: Config) -> Reloaded:
+        before, line = self._controller.config, Reload.of(new, monotonic())
+        if line.applied_to(before) != before:
+            self._feed(line)
+        after = self._controller.config
+        applied, waiting = tuple(_changes(before, after)), tuple(_changes(after, new))
+        said = [f"From {self._path}, {', '.join(applied) or 'nothing new'} is applied."]
+        if waiting:
+            said.append(f'These need "sudo systemctl restart tapis": {", ".join(waiting)}.')
+        if new.mqtt and after.table.name != before.table.name:
+            said.append("The publisher keeps the old name until it is restarted.")
+        log.info("%s", " ".join(said))
+        return Reloaded(True, " ".join(said), applied, waiting)
+
+
+def _changes(old: Config, new: Config) -> Iterator[str]:
+    """By name alone, since a value may be a secret."""
+    before: dict[str, Any] = msgspec.to_builtins(old)
+    after: dict[str, Any] = msgspec.to_builtins(new)
+    for section in before | after:
+        was, now = before.get(section), after.get(section)
+        if was is not None and now is not None:
+            yield from (f"[{section}] {it}" for it in was | now if was.get(it) != now.get(it))
+        elif was != now:
+            yield f"[{section}]"

@@ -1,0 +1,58 @@
+// The manager's page: a day's sheet, to read, print or save, and the commands that keep the books.
+
+import { fill, html } from "../shared/dom.js";
+import { t } from "../shared/language.js";
+import { commandsIn } from "./commands.js";
+import { key, textField } from "./fields.js";
+import { longDate } from "./formats.js";
+import { journalView } from "./pages.js";
+import { request } from "./server.js";
+import { sheet, table, winOf } from "./sheet.js";
+
+export function dayPage(page) {
+  const [commands, shown, days] = [html("div", { class: "keys" }), html("div"), html("section")];
+  const date = textField(null, t("day.which"), { type: "date", input: () => refresh() });
+  const query = () => (date.control.value ? `?day=${date.control.value}` : "");
+  const drawCommands = commandsIn(commands, "day");
+
+  function draw(day) {
+    const file = (name, label) =>
+      html(
+        "a",
+        { class: "button", href: `/api/${name}.csv?day=${day.first_day}`, download: true },
+        label,
+      );
+    const exports = [
+      key(t("day.print"), () => print(), { id: "print" }),
+      file("report", t("day.csv")),
+      file("coups", t("day.coups-csv")),
+    ];
+    return [sheet(day), html("div", { class: "keys" }, exports)];
+  }
+
+  function choose(day) {
+    date.control.value = day;
+    refresh();
+    scrollTo(0, 0);
+  }
+
+  function listDays(periods) {
+    const line = (it) => [
+      key(longDate(it.first_day), () => choose(it.first_day)),
+      it.coups,
+      winOf(it),
+    ];
+    const heads = [t("page.day"), t("page.coups"), t("sheet.win")];
+    if (periods.length > 1) fill(days, table(t("day.recent"), heads, periods.map(line), [1, 2]));
+  }
+
+  const refresh = journalView(shown, () => `/api/report${query()}`, draw, {
+    404: t("day.not-opened"),
+  });
+  request("GET", "/api/days").then(listDays, () => {});
+  fill(page, commands, shown, html("search", {}, date), days);
+  return (state) => {
+    drawCommands(state);
+    refresh(state.status);
+  };
+}

@@ -1,0 +1,67 @@
+// Gives a command, and says what came of it. Bad news stays until it is read.
+
+import { byId, fill, html } from "../shared/dom.js";
+import { t } from "../shared/language.js";
+import { key } from "./fields.js";
+import { clockTime } from "./formats.js";
+import { explain, Failure, request } from "./server.js";
+import { state, watch } from "./state.js";
+
+// The table refuses a command that reaches it later than this after the press.
+const LIFE_SECONDS = 5;
+const DONE_MS = 4000;
+
+const bar = byId("outcome");
+let timer;
+let tokens = new Set(); // those since the last press
+
+/** Throws a `Failure` unless the command was carried out and recorded. */
+export async function sendCommand(command) {
+  // By the table's own clock, since the tablet's may be anything.
+  const now = state.status.service.clock + (performance.now() - state.receivedAt) / 1000;
+  try {
+    await request("POST", "/api/commands", { ...command, expires: now + LIFE_SECONDS });
+  } catch (failure) {
+    const isUnknown = [0, 503].includes(failure.status) && !failure.code;
+    throw isUnknown ? new Failure(failure.status, { code: "unanswered" }) : failure;
+  }
+}
+
+/** Do `act`, and keep the croupier told. `onFailure` may show a failure instead, and return true. */
+export async function attempt(label, act, onFailure = () => false) {
+  const { member } = state;
+  tokens = new Set([state.status?.token]);
+  show("waiting", t("outcome.waiting", { label }));
+  try {
+    await act();
+    if (state.member !== member) return;
+    show("done", t("outcome.done", { label }));
+    timer = setTimeout(clearOutcome, DONE_MS);
+  } catch (failure) {
+    if (state.member !== member) return;
+    if (onFailure(failure)) clearOutcome();
+    else showFailure(label, failure);
+  }
+}
+
+export function showFailure(label, failure) {
+  const heading = html("strong", {}, `${clockTime(Date.now())} · ${label}`);
+  show("failed", [heading, " ", explain(failure)], key(t("outcome.read"), clearOutcome));
+}
+
+export function clearOutcome() {
+  clearTimeout(timer);
+  fill(bar).className = "";
+}
+
+function show(kind, words, button) {
+  clearTimeout(timer);
+  fill(bar, html("p", {}, words), button).className = kind;
+  if (kind === "failed") scrollTo(0, 0);
+}
+
+// Good news goes as soon as the table has moved on from it.
+watch(({ live, status }) => {
+  if (bar.className) tokens.add(status?.token);
+  if (bar.className === "done" && (!live || tokens.size > 2)) clearOutcome();
+});

@@ -1,0 +1,122 @@
+// What the console says of each command, given the status: its `label` and `kind` of button, and its
+// dialog's `title`, `verb` and `fields`. A command that would do nothing gives false.
+
+import { html } from "../shared/dom.js";
+import { t } from "../shared/language.js";
+import { callOfCoup, prisoners } from "../shared/words.js";
+import { caution, key, note, textField, tick, type } from "./fields.js";
+import { dealOf, isDark } from "./situation.js";
+import { state } from "./state.js";
+
+const labelled = (name, more) => ({ label: t(`command.${name}`), ...more });
+const titled = (name, more) => labelled(name, { title: t(`title.${name}`), ...more });
+const inPrison = ({ prison }) => prisoners(prison);
+const reason = () => textField("reason", t("reason"), { required: true });
+
+const REASONS = {
+  roulette: ["no-spin", "ball-out", "foreign-object"],
+  cards: ["misdeal", "card-exposed", "cards-mixed"],
+};
+
+/** One tap on a common reason sends it. */
+function voidReasons({ rules }) {
+  const field = reason();
+  const send = (text) => () => {
+    type(field.control, text);
+    field.form.requestSubmit();
+  };
+  const texts = REASONS[rules.roulette ? "roulette" : "cards"].map((it) => t(`reason.${it}`));
+  const keys = texts.map((text) => key(text, send(text), { class: "danger" }));
+  return [html("div", { class: "quick" }, keys), field];
+}
+
+function confirming(status) {
+  const { proposed, cards, restored } = status;
+  if (restored) {
+    return isDark(status) ? labelled("relight", { kind: "primary" }) : labelled("still-stands");
+  }
+  const kind = "primary";
+  if (proposed?.number) return { label: t("command.confirm-number", proposed), kind };
+  return labelled(cards ? (proposed ? "confirm-rows" : "confirm-so-far") : "confirm", { kind });
+}
+
+function entering(status) {
+  const { rules, by_hand, phase } = status;
+  const isAwaited = (by_hand && phase !== "betting") || phase === "held";
+  const kind = isAwaited && !status.commands.includes("confirm") && "primary";
+  if (rules.roulette) return titled("enter-number", { kind });
+  const fields = (asked) => [dealOf(status), asked()];
+  return titled("enter-card", { kind, fields, repeats: by_hand });
+}
+
+export const WORDING = {
+  "open": ({ phase }) => phase === "closed" && labelled("open", { kind: "primary" }),
+  "no-more-bets": ({ phase }) =>
+    phase !== "no-more-bets" && labelled("no-more-bets", { kind: "primary closing" }),
+  "next": (status) =>
+    status.phase === "result"
+      ? labelled("next", { kind: !isDark(status) && "primary" })
+      : labelled("reopen"),
+  "confirm": confirming,
+  "enter": entering,
+  "keep": () => labelled("keep"),
+  "discard": ({ phase }) => labelled(phase === "result" ? "discard" : "discard-first"),
+  "void": (status) =>
+    (status.coup !== null || status.by_hand) &&
+    titled("void", { kind: "danger", fields: () => voidReasons(status) }),
+  "insert": () => titled("insert"),
+  "replace": () => titled("replace"),
+  "remove": () => titled("remove"),
+  "new-shoe": ({ coup }) =>
+    titled("new-shoe", {
+      fields: () => (coup ? caution(t("new-shoe.voids", { coup })) : note(t("new-shoe.count"))),
+    }),
+  "burn": () => titled("burn"),
+  "settle": (status) =>
+    inPrison(status) !== "" &&
+    labelled("settle", { fields: () => caution(t("settle.note", { on: inPrison(status) })) }),
+  "game": (status) =>
+    status.games.length > 1 &&
+    labelled("game", {
+      fields: (asked) => [
+        asked(),
+        inPrison(status) !== "" &&
+          tick("settled", t("game.settled", { on: inPrison(status) }), { required: true }),
+      ],
+    }),
+  "close": (status) =>
+    labelled("close", {
+      fields: (asked) => [
+        inPrison(status) !== "" && caution(t("close.prison", { on: inPrison(status) })),
+        asked(),
+      ],
+    }),
+  "limits": () => labelled("limits"),
+  "correct": (_, coup) =>
+    labelled("correct", {
+      title: t("title.correct", coup),
+      fields: (asked) => [
+        note(t("correct.note", { result: coup.reason ?? callOfCoup(coup) })),
+        reason(),
+        asked(),
+      ],
+    }),
+  "bank": ({ practice }, figure) =>
+    !practice &&
+    (figure
+      ? labelled("amend", {
+          title: t("title.amend", { figure: t(`figure.${figure.kind}`) }),
+          fields: (asked) => [asked(), reason()],
+        })
+      : labelled("bank", {
+          kind: "primary",
+          verb: t("bank.record"),
+          fields: (asked) => [asked(), textField("reason", t("bank.reason"))],
+        })),
+  "croupier": ({ coup, croupier }) =>
+    coup === null && croupier !== state.member.name && titled("croupier"),
+  "practice": ({ practice }) =>
+    labelled(practice ? "practice-off" : "practice-on", {
+      fields: (asked) => [note(t(practice ? "practice.ends" : "practice.begins")), asked()],
+    }),
+};

@@ -1,0 +1,152 @@
+"""The journal over HTTP: past coups and what they pay, and for a manager, the days' sheets."""
+
+import asyncio
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from datetime import date, datetime
+from itertools import islice, takewhile
+from typing import Annotated
+
+from msgspec import Meta, Struct
+from msgspec.structs import asdict, replace
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+
+from firmware_host.books.repayment import owed, played
+from firmware_host.books.sheet import NotOpened, Sheet, recent_days, sheet_of
+from firmware_host.books.spreadsheets import coups_csv, sheet_csv
+from firmware_host.config import Config
+from firmware_host.coup.commands import Text
+from firmware_host.coup.record import Coup
+from firmware_host.errors import Problem
+from firmware_host.games.bets import cloth, parse_stakes
+from firmware_host.games.call_bets import call_bets
+from firmware_host.games.payout import settle
+from firmware_host.journal.reader import Reader
+from firmware_host.web.authentication import Authentication
+from firmware_host.web.bodies import error_response, json_response, read_body, read_query
+from firmware_host.web.broadcaster import Broadcaster
+from firmware_host.web.summary import LISTED
+
+CoupNumber = Annotated[int, Meta(ge=1)]
+
+
+class PayoutCheck(Struct, frozen=True, forbid_unknown_fields=True):
+    stakes: Annotated[list[Text], Meta(min_length=1, max_length=200)]
+    coup: CoupNumber | None = None
+
+
+class Search(Struct, frozen=True, forbid_unknown_fields=True):
+    last: CoupNumber | None = None
+    until: Annotated[datetime, Meta(tz=True)] | None = None
+
+
+class Day(Struct, frozen=True, forbid_unknown_fields=True):
+    day: date | None = None
+
+
+class JournalApi:
+    """While the table is in practice, the coups are the practice ones."""
+
+    def __init__(
+        self, config: Config, broadcaster: Broadcaster, authentication: Authentication
+    ) -> None:
+        self._started_with, self._broadcaster = config, broadcaster
+        self._authentication = authentication
+
+    async def coups(self, request: Request) -> Response:
+        await self._authentication.require(request)
+        return json_response(await asyncio.to_thread(self._search, read_query(request, Search)))
+
+    async def coup(self, request: Request) -> Response:
+        return json_response(await self._named_coup(request))
+
+    async def bets(self, request: Request) -> Response:
+        rules = (await self._named_coup(request)).rules
+        called = call_bets(rules.roulette.pockets) if rules.roulette else {}
+        return json_response({"bets": cloth(rules), "call_bets": called})
+
+    async def payouts(self, request: Request) -> Response:
+        await self._authentication.require(request)
+        check, limits = await read_body(request, PayoutCheck), self._config.limits
+        try:
+            *former, coup = await asyncio.to_thread(self._played, check.coup)
+            stakes = parse_stakes(check.stakes, coup.rules)
+            settlement = settle(stakes, coup.outcome(), coup.rules, limits, coup.prison_before)
+        except Problem as problem:
+            return error_response(422, str(problem))
+        facts = {"coup": coup.coup, "call": coup.call, "currency": limits.currency}
+        return json_response(facts | asdict(settlement) | owed(stakes, settlement, former))
+
+    async def days(self, request: Request) -> Response:
+        await self._authentication.require_manager(request)
+        return json_response(await asyncio.to_thread(recent_days, self._config))
+
+    async def report(self, request: Request) -> Response:
+        return json_response(await self._sheet(request))
+
+    async def report_csv(self, request: Request) -> Response:
+        return await self._download(request, "day", sheet_csv)
+
+    async def coups_csv(self, request: Request) -> Response:
+        return await self._download(request, "coups", self._coups_of)
+
+    @property
+    def _config(self) -> Config:
+        """With the name and the limits that are in force."""
+        config, status = self._started_with, self._broadcaster.update.status
+        if status is None:
+            return config
+        return replace(config, table=replace(config.table, name=status.table), limits=status.limits)
+
+    async def _named_coup(self, request: Request) -> Coup:
+        await self._authentication.require(request)
+
+        def read() -> Coup:
+            with Reader(self._config.state_dir) as journal:
+                return journal.coup(request.path_params["number"], practice=journal.in_practice())
+
+        try:
+            return await asyncio.to_thread(read)
+        except Problem as problem:
+            raise HTTPException(422, str(problem)) from None
+
+    async def _sheet(self, request: Request) -> Sheet:
+        await self._authentication.require_manager(request)
+        try:
+            return await asyncio.to_thread(sheet_of, self._config, read_query(request, Day).day)
+        except NotOpened as problem:
+            raise HTTPException(404, str(problem)) from None
+
+    async def _download(self, request: Request, name: str, csv: Callable[[Sheet], str]) -> Response:
+        sheet = await self._sheet(request)
+        saved_as = {"Content-Disposition": f'attachment; filename="{name}-{sheet.first_day}.csv"'}
+        return Response(await asyncio.to_thread(csv, sheet), 200, saved_as, "text/csv")
+
+    def _played(self, number: int | None) -> list[Coup]:
+        with Reader(self._config.state_dir) as journal:
+            return played(journal, number)
+
+    def _search(self, search: Search) -> list[Coup]:
+        with Reader(self._config.state_dir) as journal:
+            practice = journal.in_practice()
+            last = journal.last_coup(practice=practice)
+
+            def time_of(number: int) -> datetime:
+                return datetime.fromisoformat(next(journal.coups(number, practice=practice)).time)
+
+            if search.until:
+                last = bisect_right(range(1, last + 1), search.until, key=time_of)
+            last = min(last, search.last or last)
+            return [*islice(journal.coups_back(last, practice=practice), LISTED)]
+
+    def _coups_of(self, sheet: Sheet) -> str:
+        spans = [(it.first_coup or 1, it.last_coup or 0) for it in sheet.sittings]
+        with Reader(self._config.state_dir) as journal:
+            coups = (coup for span in spans for coup in _between(journal, *span))
+            return "".join(coups_csv(coups, sheet.table))
+
+
+def _between(journal: Reader, first: int, last: int) -> Iterator[Coup]:
+    return takewhile(lambda coup: coup.coup <= last, journal.coups(first))
