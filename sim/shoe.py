@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 from bisect import insort
+from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import reduce
-from itertools import count, cycle
 from math import inf
 from operator import xor
 from random import Random
@@ -175,12 +175,16 @@ class RfidReader(Reader):
 
     def __init__(self, codes: Mapping[str, str] | None) -> None:
         super().__init__()
-        tags = {card: [tag for tag, it in (codes or {}).items() if it == card] for card in PACK}
-        self._tags = {card: cycle(known) for card, known in tags.items() if known}
-        self._strangers = (f"FF{number:08X}" for number in count())
+        self._tags: dict[str, tuple[str, ...]] = {}
+        for tag, card in (codes or {}).items():
+            self._tags[card] = (*self._tags.get(card, ()), tag)
+        self._shown: Counter[str] = Counter()
 
     def show(self, card: str, now: float, misread: Misread | None = None) -> None:
-        tag = next(self._tags.get(card, self._strangers))
+        # A card that the table of codes leaves out bears a tag all the same, which nobody knows.
+        tags = self._tags.get(card) or (f"FF{self._shown.total():08X}",)
+        tag = tags[self._shown[card] % len(tags)]
+        self._shown[card] += 1
         checksum = reduce(xor, bytes.fromhex(tag)) ^ (misread in ("unread", "no-read-byte"))
         frame = f"\x02{tag}{checksum:02X}\x03"
         beats = {
