@@ -14,6 +14,7 @@ from sim.soak.cards import CardCroupier
 from sim.soak.faults import FaultInjector
 from sim.soak.journal import JournalJudge
 from sim.soak.lamps import LampJudge
+from sim.soak.manual import ManualCardCroupier, ManualRouletteCroupier
 from sim.soak.roulette import RouletteCroupier
 from sim.soak.truth import Wrong
 
@@ -67,8 +68,11 @@ class Sitting:
         self._journal = journal = JournalJudge(bench.config, lambda: rig.now)
         lamps = rig.host.watcher = LampJudge(bench, journal)
         self._faults = FaultInjector(bench, lamps, rng)
-        self._at_wheel = RouletteCroupier(bench, journal, lamps, self._faults, rng)
-        self._at_shoe = CardCroupier(bench, journal, lamps, self._faults, rng)
+        manual = bench.config.house().manual
+        at_wheel = ManualRouletteCroupier if "wheel" in manual else RouletteCroupier
+        at_shoe = ManualCardCroupier if "shoe" in manual else CardCroupier
+        self._at_wheel = at_wheel(bench, journal, lamps, self._faults, rng)
+        self._at_shoe = at_shoe(bench, journal, lamps, self._faults, rng)
 
     def play(self, games: tuple[Game, ...], coups: int, advance: Callable[[], None]) -> None:
         rng, game = self._rng, self._bench.config.table.game

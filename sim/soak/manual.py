@@ -1,0 +1,178 @@
+"""The croupiers of tables with no sensor, whose own slips are the faults that matter."""
+
+from firmware_host.coup.commands import Reply
+from firmware_host.games.rules import Game
+from sim import rules
+from sim.shoe import PACK
+from sim.soak.cards import CardCroupier
+from sim.soak.croupier import FAULTY, Croupier
+from sim.soak.roulette import RouletteCroupier
+from sim.soak.truth import Truth, Wrong, facts_of, told
+
+_KEYS = {"no-more-bets": "-", "next": "+"}
+_SLIPS = (
+    "wrong-digit", "cleared", "wrong-number", "held-key", "left-digit", "keys-dropped", "arrows",
+    "tapped-void", "early-confirm",
+)  # fmt: skip
+_LONG_PAUSE = 200.0
+"""Longer than a sensor is ever awaited."""
+
+
+def _break_table(croupier: Croupier, span: float) -> None:
+    """A USB device cannot go silent, or lose a key without a sign, unless it is unplugged."""
+    faults, rng = croupier.faults, croupier.rng
+    for _ in range(rng.choice((1, 1, 2))):
+        seconds = faults.seconds()
+        cable = faults.of_line("keypad", seconds, None)
+        choices = faults.of_table() | {name: cable[name] for name in cable if name == "unplugged"}
+        faults.plan(choices, rng.uniform(0, span), seconds)
+
+
+class ManualRouletteCroupier(RouletteCroupier):
+    """She works the keypad, if there is one, without a glance at the console."""
+
+    def play(self, game: Game) -> Truth | None:
+        bench, rng = self.bench, self.rng
+        self._begin()
+        if self.journal.phase == "result":
+            self.give("next")
+        faulty = rng.random() < FAULTY
+        spin, truth = self._throw(faulty)
+        self.give("no-more-bets")
+        bench.rig.run(spin.rest + _LONG_PAUSE * (rng.random() < 0.05))
+        self.lamps.expect("no-more-bets", "the croupier had closed the bets")
+        self._check_mended()
+
+        if truth is None:
+            self._void_lost_ball()
+        elif faulty:
+            self._play_blind(truth)
+        else:
+            self._play_carefully(truth)
+        self._check_mended()
+        self.journal.unrecorded.clear()
+        return truth
+
+    def _void_lost_ball(self) -> None:
+        if self.bench.config.keypad:
+            self.bench.type_keys("*", seconds=self.rng.uniform(1.6, 9))
+        else:
+            self.give("void", reason="The ball left the wheel")
+        if (self.journal.coups, self.journal.phase) != (self._first_coup, "betting"):
+            raise Wrong("The croupier voided a coup, and the journal does not have it.")
+
+    def _play_carefully(self, truth: Truth) -> None:
+        """With nothing broken, no slip may light a number, or keep the right one from it."""
+        bench, rng, (number,) = self.bench, self.rng, truth.facts
+        if not bench.config.keypad or rng.random() < 0.05:
+            self.give("enter", number)
+        else:
+            bench.keypad_habit(rng.choice(("plain", "numlock", "top-row")))
+            slip = rng.choice(_SLIPS) if rng.random() < 0.4 else None
+            self._type_once(number, slip)
+            if truth.coup or facts_of(bench.status.proposed) != truth.facts:
+                raise Wrong(f"{number} was typed once, and was not simply proposed.")
+            self.journal.attended = True
+            self.give("confirm") if rng.random() < 0.2 else bench.type_keys(f"{number}=")
+        if not truth.lit:
+            raise Wrong(f"Nothing was broken, yet {number} was not lit once it was vouched for.")
+
+    def _play_blind(self, truth: Truth) -> None:
+        (number,) = truth.facts
+        _break_table(self, 4)
+        self.journal.attended = True
+        for _ in range(self.rng.choice((2, 2, 3))):
+            self._type(f"{number}=", number) if self.bench.config.keypad else self.bench.wait(1)
+        self.await_repairs()
+        self.put_right(truth)
+
+    def _type_once(self, number: str, slip: str | None) -> None:
+        bench, rng = self.bench, self.rng
+        digit, keys = rng.choice("0123456789"), f"{number}="
+        if slip:
+            self.faults.count(slip)
+        match slip:
+            case "wrong-digit":
+                keys = f"{number[:-1]}{digit}<{number[-1]}="
+            case "cleared":
+                keys = f"{digit}.{keys}"
+            case "wrong-number":
+                other = rng.choice([it for it in map(str, range(50)) if it != number])
+                self._type(f"{other}=", other)
+            case "held-key":
+                bench.type_keys(number[0], seconds=rng.uniform(0.3, 8))
+                keys = keys[1:]
+            case "left-digit":
+                bench.type_keys(digit)
+                bench.wait(rng.uniform(11, _LONG_PAUSE))
+                self._type(f"{number[-1]}=")
+            case "keys-dropped":
+                at = rng.randrange(len(number))
+                self._type(f"{keys[:at]}!{keys[at:]}")
+            case "arrows":
+                bench.keypad_habit("arrows")
+                self._type(keys * 2)
+                bench.keypad_habit("plain")
+            case "tapped-void":
+                keys += "*"
+            case "early-confirm":
+                keys += "=/"
+        self._type(keys, number)
+
+    def _type(self, keys: str, meant: str | None = None) -> None:
+        self.bench.type_keys(keys)
+        proposed = facts_of(self.bench.status.proposed) if self._host.controller else None
+        if proposed not in (None, (meant,)):
+            raise Wrong(f'The keys "{keys}" proposed {told(proposed)}.')
+
+    def _send(self, command: str, value: str | None, details: dict[str, object]) -> Reply:
+        bench = self.bench
+        timed = self.lamps.showing and bench.config.table.result_seconds
+        if not (bench.config.keypad and command in _KEYS and self.is_quiet() and not timed):
+            return super()._send(command, value, details)
+        fits = command in bench.status.commands
+        bench.type_keys(_KEYS[command])
+        return Reply(fits, "")
+
+
+class ManualCardCroupier(CardCroupier):
+    """She enters each card on the console, and reads the rows back before she confirms."""
+
+    def play(self, game: Game) -> Truth | None:
+        bench, rng, journal = self.bench, self.rng, self.journal
+        self._prepare()
+        self._begin()
+        cards = bench.rig.shoe.draw_coup()
+        truth, whole = Truth(game, tuple(cards), bench.now), rules.is_complete(cards)
+        journal.unrecorded = [truth]
+        # With nothing to confirm, a wrong card that completes the rows is her own word, and is lit.
+        faulty = whole and bench.config.confirms(game) and rng.random() < FAULTY
+        if faulty:
+            _break_table(self, len(cards))
+        for card in cards:
+            bench.wait(_LONG_PAUSE if rng.random() < 0.02 else 1)
+            if faulty:
+                self._enter_carelessly(card)
+                continue
+            if journal.faults:
+                raise Wrong(f"Nothing was broken, yet the table had the faults {journal.faults}.")
+            self._show(card)
+
+        self._counted = not faulty
+        self.await_repairs()
+        if faulty:
+            self.put_right(truth)
+        else:
+            self.finish_unaided(truth) if whole else self._check_cards_pass()
+        journal.unrecorded.clear()
+        return truth if whole else None
+
+    def _enter_carelessly(self, card: str) -> None:
+        slip = self.rng.random() < 0.1
+        if slip:
+            self.faults.count("wrong-card")
+        self._shuffle_due = True
+        self.bench.give("enter", self.rng.choice(PACK) if slip else card)
+
+    def _show(self, card: str, misread: object = None) -> None:
+        self.give("enter", card)
