@@ -7,7 +7,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
-from firmware_host.controller.inputs import Clock, Link, ShoeBytes
+from firmware_host.controller.inputs import Clock, KeypadBytes, Link, ShoeBytes
 from firmware_host.coup.commands import COMMANDS
 from firmware_host.games.rules import GAMES
 from firmware_host.journal.reader import Reader
@@ -57,6 +57,7 @@ class AnyOrder(RuleBasedStateMachine):
             cards={"packs": 2, "burn": 1},
             wheel=WHEEL,
             shoe=SHOE,
+            keypad={"device": "keypad"},
         )
 
     @rule(number=NUMBERS, stages=st.sampled_from(["ldn", "ldn", "l", "ld", "dn", "n", "d"]))
@@ -72,6 +73,15 @@ class AnyOrder(RuleBasedStateMachine):
     @rule(cards=st.sampled_from([wire.REFAIT, wire.NOIR_WINS]) | CARDS)
     def deal(self, cards):
         self.table.deal(cards)
+
+    @rule(number=NUMBERS, times=st.integers(1, 2))
+    def type_number(self, number, times):
+        table, keys = self.table, "".join(f"+{it} -{it} " for it in (*number, "ENTER"))
+        for _ in range(times):
+            before = table.controller.state.table
+            table.feed(KeypadBytes(table.t, keys))
+            if (after := table.controller.state.table).coups > before.coups:
+                assert before.play.typed == after.last.number == number
 
     @rule(noise=st.binary(max_size=12))
     def hear_noise(self, noise):
