@@ -25,7 +25,7 @@ _GAMES = {
     "trente-et-quarante": "Trente et Quarante",
     "rouge-et-noir": "Rouge-et-Noir",
 }
-_POCKETS = {"37": "One zero", "38": "Two zeros"}
+_POCKETS = {"37": "One", "38": "Two: 0 and 00"}
 _WHEELS = {
     "manual": "Nothing: the croupier gives each number",
     "cammegh": "The wheel itself, which is a Cammegh",
@@ -92,7 +92,7 @@ def interview() -> str:
     draft.copy("table", source)
     draft.copy("roulette" if game == "roulette" else "cards", source)
     if game == "roulette":
-        draft.set("roulette", "pockets", int(_choose("What has the wheel?", _POCKETS)))
+        draft.set("roulette", "pockets", int(_choose("How many zeros has the wheel?", _POCKETS)))
         driver = _ask_reader(draft, "wheel", _choose("What reads the number?", _WHEELS))
     else:
         driver = _ask_reader(draft, "shoe", _choose("What reads the cards?", _SHOES))
@@ -127,7 +127,8 @@ def _ask_lamps(draft: Draft, driver: str) -> None:
         return
     draft.copy("lamps", _EXAMPLE_OF_LAMPS.get(driver, "keypad"))
     draft.set("lamps", "driver", driver)
-    draft.set("lamps", "boards", 1)
+    if driver in _EXAMPLE_OF_LAMPS:
+        draft.set("lamps", "boards", 1)
     if driver == "sacn":
         draft.ask("lamps", "host", lambda: _text("The receiver's name or address"))
     if driver != "shift-register":

@@ -67,7 +67,9 @@ def _on_typed(tx: Transaction, typed: Typed) -> None:
 
 
 def _on_key(tx: Transaction, name: str) -> None:
-    play = tx.state.table.play
+    table, play = tx.state.table, tx.state.table.play
+    if name == "no-more-bets" and table.phase == "result" and table.device in tx.setup.house.manual:
+        _on_key(tx, "next")  # she forgot it, and the old result must not be lit for the new ball
     if name == "confirm" and play and play.typed:
         return  # the keypad shows nothing, so one key cannot vouch for what was typed on it
     # The long press says as much as a reason does: that there was a coup, which no sensor saw.

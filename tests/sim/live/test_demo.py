@@ -136,3 +136,10 @@ def test_the_printed_password_lets_a_manager_in_and_meddling_ends_the_demo(tmp_p
         assert process.returncode == 1
         assert 'Somebody gave "void"' in process.stderr.read()
     assert not list(tmp_path.iterdir())
+
+
+def test_the_keypad_table_lights_what_was_typed():
+    result = demo("--keypad", "--coups", 3, "--speed", 20, "--seed", 1)
+    assert result.exit_code == 0, result.output
+    assert "Lit: 0 prison-rouge" in result.output
+    assert demo("--keypad", "--game", "rouge-et-noir").exit_code == 2

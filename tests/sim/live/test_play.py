@@ -97,3 +97,13 @@ def test_it_needs_a_terminal():
     result = CliRunner().invoke(tapis_sim, ["play"])
     assert result.exit_code == 2
     assert "terminal" in result.output
+
+
+def test_the_keypad_table_is_played_by_its_keys(sit):
+    seat = sit("keypad", speed=20)
+    seat.type("t-18<7=\r")
+    seat.see("proposes 17")
+    seat.type("t17=\r")
+    seat.see("►17◄")
+    seat.type("U")
+    assert "has no serial line" in seat.screen()
