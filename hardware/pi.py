@@ -86,8 +86,11 @@ class PiBoard:
             if len(frame) > room:
                 short = check_spi_buffer(len(frame))
                 raise DeviceError(f"{short.detail} {short.fix}")
-            with _explained("SPI"):
+            try:
                 return bytes(bus.transfer(frame))
+            except Exception:
+                with _explained("SPI"):  # not round the transfer, which is on a result's path
+                    raise
 
         return transfer
 

@@ -98,6 +98,8 @@ def is_pty(descriptor: int) -> bool:
 
 
 class _Local(Connection):
+    never_blocks = True
+
     def __init__(self, port: serial.Serial) -> None:
         self._port, self._name = port, str(port.port)
         self._heard: float | None = monotonic()

@@ -13,7 +13,9 @@ from tests.support.fakepi import FakePi, needs_fakepi
 PROGRAM = """
 import os, queue, sys
 from hardware.errors import DeviceError
-from hardware.lamps.drivers import *
+from hardware.lamps.apa102 import Apa102Settings
+from hardware.lamps.direct import DirectSettings
+from hardware.lamps.shift_register import ShiftRegisterSettings
 from hardware.pi import PiBoard
 from hardware.settings import InputPin
 try:
@@ -110,7 +112,8 @@ class TestOnAPi:
             ("forbidden-gpio", "PiBoard()", "may not open /dev/gpiochip0", "adduser $USER gpio"),
             ("forbidden-spi", "PiBoard().spi(10000)", "/dev/spidev0.0", "adduser $USER spi"),
             (None, "PiBoard().watch(InputPin(pin=2, pull='down'), print)", "GPIO 2", 'pull = "up"'),
-            (None, "PiBoard().spi(500000)(bytes(5000))", "Cannot use SPI", "dmesg"),
+            (None, "PiBoard().spi(500000)(bytes(5000))", "5000 bytes", "spidev.bufsiz"),
+            (None, "b = PiBoard(); s = b.spi(500000); b.close(); s(b'a')", "use SPI", "dmesg"),
             (None, "sys.modules['lgpio'] = None; PiBoard()", "lgpio is not", "python3-lgpio"),
             (None, "sys.modules['lgpio'] = os; PiBoard()", "lgpio is not", "python3-lgpio"),
             (
