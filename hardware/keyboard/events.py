@@ -96,6 +96,11 @@ class Keys(Struct):
     down: dict[str, float] = {}
     """Since when."""
 
+    @property
+    def in_mid_stroke(self) -> bool:
+        """Part of a key's name has come, or a Shift or Ctrl is down."""
+        return bool(self.pending or (_SHIFTS | _CONTROLS) & self.down.keys())
+
     def feed(self, data: bytes, now: float) -> Iterator[Stroke]:
         *words, rest = (self.pending + data).split(b" ")
         self.pending = rest[:_LONGEST_WORD]

@@ -85,7 +85,8 @@ class TypingScanner(Barcode):
         if now < self.deadline():
             return []
         memory = self.memory
-        readings = self._tear() if memory.keys.pending and not memory.torn else super().expire(now)
+        cut_short = memory.keys.in_mid_stroke and not memory.torn
+        readings = self._tear() if cut_short else super().expire(now)
         # A scanner holds no key for so long, and a Shift left down would garble every scan.
         memory.keys, memory.torn = Keys(), False
         return readings

@@ -38,6 +38,7 @@ def test_digits_may_come_from_the_keypad_or_with_caps_lock():
         b"-1 " + keys("2\r"),
         keys("1") + b"+F5 -F5 " + keys("2\r"),
         keys("1") + b"+LEFTSHIFT ",
+        b"+LEFTCTRL ",
         keys("1"),
     ],
 )
