@@ -60,8 +60,8 @@ def no_cards(step: Step) -> bool:
     return not step.play.cards
 
 
-def one_card(step: Step) -> bool:
-    return step.table.edition > 1 and len(step.play.cards) == 1
+def may_be_stray(step: Step) -> bool:
+    return step.table.edition > 1 and len(step.play.cards) == 1 and not step.play.kept
 
 
 def all_read(step: Step) -> bool:
@@ -249,7 +249,7 @@ def add_stray(step: Step) -> None:
 
 def keep_strays(step: Step) -> None:
     begin_coup(step)
-    step.change_play(cards=step.table.strays)
+    step.change_play(cards=step.table.strays, kept=True)
     step.change(strays=())
     await_card(step)
 
@@ -292,7 +292,7 @@ SEQUENCE = sequence(
     ("next timeout",   "result",             "betting",      no_strays,        put_out),
     ("keep",           "result",             "dealing",      has_strays,       keep_strays),
     ("discard",        "result",             STAY,           has_strays,       put_out),
-    ("discard",        "dealing held",       "betting",      one_card,         discard_card),
+    ("discard",        "dealing held",       "betting",      may_be_stray,     discard_card),
     ("new-shoe",       "dealing held",       "betting",      rows_short,       pass_and_load),
     ("new-shoe",       BETWEEN,              STAY,           None,             load_shoe),
     ("burn",           BETWEEN,              STAY,           None,             order_burn),

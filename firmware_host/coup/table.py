@@ -54,6 +54,9 @@ class Play(Struct, frozen=True, kw_only=True, omit_defaults=True):
     vouched: tuple[Card, ...] = ()
     """Cards that the croupier has confirmed, though the shoe should hold no more of them."""
 
+    kept: bool = False
+    """It was opened with stray cards, on the croupier's word."""
+
     manual: bool = False
     hold: Fault | None = None
     typed: Pocket | None = None

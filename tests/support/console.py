@@ -24,7 +24,7 @@ MISFITS = """() => {
   };
   const isOffScreen = (it) => box(it).top < 0 || box(it).bottom > innerHeight + 1;
   const targets = "button, a, summary, .tick, .choice label, .field input";
-  const whole = ".fields, .page, table, .row, .notice, .caution, #outcome, .call, .card";
+  const whole = ".fields, .page, table, .row, .notice, .caution, #failed, .call, .card";
   return [
     ...shown(targets).filter(isSmall).map(named("small")),
     ...shown(`${whole}, #commands button, footer button`).filter(isCut).map(named("cut")),
@@ -94,7 +94,7 @@ class Console(Screen):
         self.tap(command)
         self.submit(**fields)
         expect(self("dialog")).to_have_count(0)
-        expect(self("#outcome.failed")).to_have_count(0)
+        expect(self("#failed")).to_be_empty()
 
     def escape(self):
         self.page.keyboard.press("Escape")

@@ -149,3 +149,53 @@ def test_metrics_and_the_loss_of_the_daemon(table, client):
     table.process.send_signal(signal.SIGCONT)
     until(lambda: client.get("/api/status").status_code == 200)
     assert table.status().phase == "betting"
+
+
+def test_a_command_that_has_expired_is_refused_and_blank_space_is_no_reason(table, client):
+    now = table.status().service.clock
+    late = give(client, "no-more-bets", expires=now - 1)
+    assert (late.status_code, late.json()["code"]) == (409, "late")
+    assert client.get("/api/status").json()["subjects"] == {}
+    play(table, "17")
+    assert give(client, "correct", MANAGER, value="void", reason=" \t", expires=1e300).is_success
+    [coup] = table.coups()
+    assert (coup.reason, coup.correction.reason) == ("Voided by a correction", None)
+
+
+def test_the_books_and_the_staff_are_the_managers(table, client):
+    play(table, "17")
+    newcomer = {"name": "Anna", "password": PASSWORD}
+    for path in "/api/coups", "/api/coups/1", "/api/coups/1/bets", "/api/staff":
+        assert [client.get(path, auth=it).status_code for it in (None, CROUPIER)] == [401, 200]
+    for path in "/api/report", "/api/report.csv", "/api/coups.csv", "/api/days":
+        assert [client.get(path, auth=it).status_code for it in (CROUPIER, MANAGER)] == [403, 200]
+    for method in "POST", "PATCH", "DELETE":
+        assert client.request(method, "/api/staff", json=newcomer, auth=CROUPIER).status_code == 403
+    assert give(client, "limits", value="minimum=1").status_code == 403
+
+    client.post("/api/session", json={"name": "manager", "password": PASSWORD})
+    for path, status in {
+        f"/api/coups/{10**30}": 422,
+        "/api/coups/0": 422,
+        f"/api/coups?last={10**18}": 200,
+        "/api/coups?last=x": 400,
+        "/api/coups?until=0001-01-01T00:00:00Z": 200,
+        "/api/coups?until=2026-03-01T12:00:00": 400,
+        "/api/report?day=0001-01-01": 404,
+        "/api/report?day=9999-12-31": 404,
+        "/api/report?date=2026-03-01": 400,
+    }.items():
+        assert (path, client.get(path).status_code) == (path, status)
+    for method, body, status in (
+        ("POST", newcomer | {"password": "short"}, 422),
+        ("POST", newcomer | {"name": "a:b"}, 422),
+        ("PATCH", newcomer, 409),
+        ("DELETE", {"name": "Manager"}, 422),
+        ("PATCH", {"name": "croupier", "password": "a new password"}, 200),
+    ):
+        assert client.request(method, "/api/staff", json=body).status_code == status
+    assert client.get("/api/coups", auth=CROUPIER).status_code == 401
+
+    table.kill()
+    assert client.post("/api/staff", json=newcomer).status_code == 503
+    assert len(client.get("/api/staff").json()) == 2

@@ -156,7 +156,7 @@ def test_a_dialog_lasts_as_long_as_its_purpose(table, wheel, console):
     table.reach("no-more-bets")
     console.tap("enter")
     wheel.land("5")
-    expect(console("#outcome.failed")).to_contain_text("the table had moved on")
+    expect(console("#failed")).to_contain_text("the table had moved on")
     expect(console("dialog")).to_have_count(0)
     assert [it.number or it.reason for it in table.coups()] == ["A chip fell in", "No spin", "5"]
 

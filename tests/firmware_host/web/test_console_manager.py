@@ -2,6 +2,7 @@
 
 import csv
 import io
+import signal
 from datetime import datetime, timedelta
 
 from playwright.sync_api import expect
@@ -140,3 +141,14 @@ def test_staff_are_changed_and_croupiers_change_over(table, console):
     with Reader(table.state_dir) as journal:
         noted = [(it.text, it.by) for it in journal.entries(kinds=("staff",))]
     assert noted == [("Anna is added, as a croupier", "manager"), ("Anna is removed", "manager")]
+
+
+def test_a_reload_reaches_the_console_and_signs_nobody_out(table, console):
+    console.sign_in("manager").reach("betting")
+    settings = table.config_path.read_text().replace("[table]", '[table]\nname = "Salon"')
+    table.config_path.write_text(f'{settings}[screens]\nlanguage = "fr"\ntheme = "modern"\n')
+    table.process.send_signal(signal.SIGHUP)
+    expect(console("nav button").last).to_have_text("Personnel")
+    expect(console("html")).to_have_attribute("data-theme", "modern")
+    console.go_to("day")
+    expect(console(".sheet h1")).to_contain_text("Salon")

@@ -15,7 +15,7 @@ def press_before_it_notices(console, command, mishap):
     held = []
     console.page.route("**/api/commands", lambda route: held.append(route), times=1)
     console.tap(command)
-    expect(console("#outcome")).to_contain_text("Sending")
+    expect(console("#progress")).to_contain_text("Sending")
     until(lambda: console.page.wait_for_timeout(5) or held)
     mishap()
     held[0].continue_()
@@ -23,7 +23,7 @@ def press_before_it_notices(console, command, mishap):
 
 def test_a_press_is_carried_out_now_or_visibly_not_at_all(table, web, wheel, console):
     console.sign_in("manager").reach("betting")
-    outcome = console("#outcome.failed")
+    outcome = console("#failed")
 
     for process in table.process, web.process:
         press_before_it_notices(
@@ -36,18 +36,21 @@ def test_a_press_is_carried_out_now_or_visibly_not_at_all(table, web, wheel, con
         console.reach("betting")
         assert table.status().phase == "betting"
         console.press("Understood")
-        expect(outcome).to_have_count(0)
+        expect(outcome).to_be_empty()
 
     press_before_it_notices(console, "no-more-bets", table.kill)
     expect(console("#lost")).to_be_visible()
     expect(outcome).to_contain_text("Not carried out: the table was out of reach.")
     table.start()
     console.reach("betting")
+    console.tap("close")
+    console.submit()
+    console.reach("closed")
     expect(outcome).to_be_visible()
 
     console.sign_out()
-    console.sign_in("manager").reach("betting")
-    expect(console("#outcome")).to_be_empty()
+    console.sign_in("manager").reach("closed")
+    expect(outcome).to_be_empty()
 
 
 def test_a_dialog_and_its_session_outlive_the_web_process(table, web, wheel, console):

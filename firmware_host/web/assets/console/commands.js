@@ -52,10 +52,12 @@ export function commandsAbout(about, name) {
 
 /** A command carries the subject that was on the screen, and is refused once that has changed. */
 function senderOf(command) {
-  const subject = state.status.subjects[command.about];
+  const { subjects, practice } = state.status;
+  const subject = subjects[command.about];
   return {
     send: (given) => sendCommand({ ...given, command: command.name, subject }),
-    hasMovedOn: (status) => status.subjects[command.about] !== subject,
+    hasMovedOn: (status) =>
+      status.subjects[command.about] !== subject || status.practice !== practice,
   };
 }
 
@@ -99,6 +101,6 @@ function ask(command, about) {
     send: (given) => send(given).then(() => repeats && askAgain()),
     fits: (status) => fits(command, status),
     isStale: (status) =>
-      command.about !== "nothing" && (hasMovedOn(status) || !fits(command, status)),
+      hasMovedOn(status) || (command.about !== "nothing" && !fits(command, status)),
   });
 }

@@ -16,7 +16,10 @@ const CODES = {
   "stray": "stray-card",
   "interrupted": "interrupted",
   "internal": "internal",
-  "button": "button-stuck button-chatter",
+  "no-wheel": "wheel-port wheel-silent wheel-garbled sensor-dead sensor-stuck",
+  "no-shoe": "shoe-port",
+  "button": "button-stuck button-chatter keypad-port keypad-stuck",
+  "numlock": "keypad-numlock",
   "lamps": "lamps-output",
   "disk": "disk",
   "equal-cards": "equal-cards",
@@ -30,18 +33,17 @@ const ADVICE = new Map(
 // The situation is drawn anew with each card, which must not fold what someone is reading.
 const unfolded = new Set();
 
-export function notices({ faults, warnings, by_hand, rules, phase }) {
-  const noSensor = rules.roulette ? "no-wheel" : "no-shoe";
-  const adviceOn = (otherwise) => (notice) => {
-    const advice = ADVICE.get(notice.code) ?? otherwise;
+export function notices({ faults, warnings, phase, rules }) {
+  // A fault of the other game's device is only a warning, and calls for nothing now.
+  const idle = rules.roulette ? "no-shoe" : "no-wheel";
+  const adviceOn = ({ code }, otherwise) => {
+    const advice = ADVICE.get(code) ?? otherwise;
+    if (advice === idle) return otherwise;
     return advice === "stray" && phase === "result" ? "stray-decided" : advice;
   };
   const drawn = (kind, list, otherwise) =>
-    [...Map.groupBy(list, adviceOn(otherwise))].map((group) => notice(kind, ...group));
-  return [
-    drawn("fault", faults, by_hand ? noSensor : "technician"),
-    drawn("warning", warnings, "mention"),
-  ];
+    [...Map.groupBy(list, (it) => adviceOn(it, otherwise))].map((it) => notice(kind, ...it));
+  return [drawn("fault", faults, "technician"), drawn("warning", warnings, "mention")];
 }
 
 function notice(kind, advice, causes) {

@@ -11,7 +11,7 @@ import { state, watch } from "./state.js";
 const LIFE_SECONDS = 5;
 const DONE_MS = 4000;
 
-const bar = byId("outcome");
+const [progress, failed] = [byId("progress"), byId("failed")];
 let timer;
 let tokens = new Set(); // those since the last press
 
@@ -31,37 +31,40 @@ export async function sendCommand(command) {
 export async function attempt(label, act, onFailure = () => false) {
   const { member } = state;
   tokens = new Set([state.status?.token]);
-  show("waiting", t("outcome.waiting", { label }));
+  if (failed.dataset.label === label) fill(failed);
+  showProgress("waiting", t("outcome.waiting", { label }));
   try {
     await act();
     if (state.member !== member) return;
-    show("done", t("outcome.done", { label }));
-    timer = setTimeout(clearOutcome, DONE_MS);
+    showProgress("done", t("outcome.done", { label }));
+    timer = setTimeout(showProgress, DONE_MS);
   } catch (failure) {
     if (state.member !== member) return;
-    if (onFailure(failure)) clearOutcome();
-    else showFailure(label, failure);
+    showProgress();
+    if (!onFailure(failure)) showFailure(label, failure);
   }
 }
 
+/** With its time, so that it is never taken for the present state of the table. */
 export function showFailure(label, failure) {
   const heading = html("strong", {}, `${clockTime(Date.now())} · ${label}`);
-  show("failed", [heading, " ", explain(failure)], key(t("outcome.read"), clearOutcome));
+  const dismiss = key(t("outcome.read"), () => fill(failed));
+  fill(failed, html("p", {}, heading, " ", explain(failure)), dismiss).dataset.label = label;
+  scrollTo(0, 0);
 }
 
 export function clearOutcome() {
-  clearTimeout(timer);
-  fill(bar).className = "";
+  showProgress();
+  fill(failed);
 }
 
-function show(kind, words, button) {
+function showProgress(kind = "", words = null) {
   clearTimeout(timer);
-  fill(bar, html("p", {}, words), button).className = kind;
-  if (kind === "failed") scrollTo(0, 0);
+  fill(progress, words).className = kind;
 }
 
 // Good news goes as soon as the table has moved on from it.
 watch(({ live, status }) => {
-  if (bar.className) tokens.add(status?.token);
-  if (bar.className === "done" && (!live || tokens.size > 2)) clearOutcome();
+  if (progress.className) tokens.add(status?.token);
+  if (progress.className === "done" && (!live || tokens.size > 2)) showProgress();
 });

@@ -23,7 +23,7 @@ export function staffPage(page) {
       title,
       verb,
       fields: fields(),
-      failures: { 409: t("staff.taken") },
+      failures: method === "POST" ? { 409: t("staff.taken") } : {},
       send: (given) => request(method, "/api/staff", { ...member, ...given }),
     });
 
