@@ -130,10 +130,12 @@ class CardCroupier(Croupier):
             return
         if self.journal.phase == "dealing" and self._is_saved():
             truth.doubt = f'the deal was cut by the fault "{name}"'
+            return
         # Cards that were still on their way to the table, or to its disk, are lost with no sign.
-        elif not self._is_saved() or self.faults.stands("backlog"):
-            for scans in truth.scans:
-                scans.append(())
+        # So is the latest, if the table was waiting for the end of its code.
+        on_their_way = not self._is_saved() or self.faults.stands("backlog")
+        for scans in truth.scans if on_their_way else truth.scans[-1:]:
+            scans.append(())
 
     def _draw(self, card: str, slip: str | None, truth: Truth) -> None:
         """Show a card to the reader, and note all that a sound table may take it for."""

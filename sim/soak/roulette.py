@@ -1,5 +1,6 @@
 """The croupier at the wheel."""
 
+from collections import Counter
 from functools import cached_property
 
 from firmware_host.controller.status import Status
@@ -17,8 +18,6 @@ from sim.wheel import Pace, Spin
 class RouletteCroupier(Croupier):
     _calm = True
     """Nothing was broken in the spin before."""
-    _unread = 0
-    """Spins in a row that have needed a remedy, with nothing broken."""
     _closed_by_hand = False
 
     @cached_property
@@ -26,6 +25,11 @@ class RouletteCroupier(Croupier):
         assert self.bench.config.wheel
         profile = PROFILES.get(self.bench.config.wheel.driver, WheelProfile)
         return profile(self.bench, self.journal, self.faults, self.rng)
+
+    @cached_property
+    def _unread(self) -> Counter[str]:
+        """For each kind of spin, how many in a row have needed a remedy with nothing broken."""
+        return Counter()
 
     def play(self, game: Game) -> Truth | None:
         bench, rng = self.bench, self.rng
@@ -79,7 +83,8 @@ class RouletteCroupier(Croupier):
         while any(it.facts == (pocket,) for it in self.journal.unrecorded):
             pocket = rng.choice(pockets)
         mishaps = parts.mishaps(bench.config)
-        mishap = rng.choice(mishaps) if mishaps and faulty and rng.random() < 0.1 else None
+        unlucky = mishaps and faulty and rng.random() < self._wheel.mishap_share
+        mishap = rng.choice(mishaps) if unlucky else None
         if mishap:
             self.faults.count(mishap)
 
@@ -134,11 +139,11 @@ class RouletteCroupier(Croupier):
         return self.journal.phase == "confirming" or self.journal.coups >= self._first_coup
 
     def _must_be_read(self, truth: Truth) -> bool:
-        most = self._wheel.most_unread
+        most, kind = self._wheel.most_unread, self._wheel.kind_of_spin
         if most and not (truth.lit or self.journal.phase == "confirming"):
-            self._unread += 1
-            return self._unread > most
-        self._unread = 0
+            self._unread[kind] += 1
+            return self._unread[kind] > most
+        self._unread[kind] = 0
         return most == 0
 
     def _check_doubt(self, truth: Truth) -> None:

@@ -21,6 +21,12 @@ class WheelProfile:
     most_unread: int | None = None
     """Spins in a row that may need a remedy, with nothing broken."""
 
+    kind_of_spin = ""
+    """Each kind is counted apart, so that easy spins do not hide that a rare kind is never read."""
+
+    mishap_share = 0.1
+    """Of the faulty spins, those in which something befalls the ball or the rotor."""
+
     notice: float | None = None
     """Seconds in which a sound table hears that the ball slows. A launch takes twice as long."""
 
@@ -101,7 +107,7 @@ class CammeghProfile(WheelProfile):
     def prepare(self, *, faulty: bool) -> None:
         """A counter may come round again only once the wheel has been seen to leave its result."""
         bench, faults = self.bench, self.faults
-        if self.rng.random() < (0.15 if faulty else 0.02) and bench.now > faults.over_at + 10:
+        if self.rng.random() < (0.25 if faulty else 0.02) and bench.now > faults.over_at + 10:
             bench.wait(TO_NOTICE)
             faults.count("reused-counter")
             bench.reuse_counter()
@@ -113,13 +119,19 @@ class CammeghProfile(WheelProfile):
         return bool(cut) or self._reused_at > lately
 
     def was_heard(self, spin: Spin) -> bool:
-        start = spin.rest - 2 * (self.notice or 0)
         lost = self.faults.between(spin.launch, inf, (*BOOTS, "wheel-power-cut", "backlog"))
-        return not (lost or self.faults.between(start, inf, LOSSES) or self._spoilt_at > start)
+        return not (
+            lost or self.faults.between(spin.rest, inf, LOSSES) or self._spoilt_at > spin.rest
+        )
 
     def spoil(self, spin: Spin) -> None:
         bench, rng, faults = self.bench, self.rng, self.faults
         span = spin.end - bench.now
+        if self._reused_at > spin.launch - 5 and rng.random() < 0.7:
+            # Then all that the table hears is a result, under a counter that it has had.
+            seconds = spin.rest - bench.now - 0.01
+            faults.plan({"silence": Fault(partial(bench.silence, "wheel", seconds))}, 0, seconds)
+            return
         for _ in range(rng.choice((0, 0, 1, 4))):
             kind = rng.choice(self._GARBLES)
             faults.count(kind)
@@ -157,6 +169,7 @@ class CammeghProfile(WheelProfile):
 
 class OpticalProfile(WheelProfile):
     most_unread = 3
+    mishap_share = 0.5
     finds_ball_again = True
     lasting_faults = ("sensor-dead", "sensor-stuck", "magnet-slipped")
 
@@ -175,6 +188,7 @@ class OpticalProfile(WheelProfile):
         rng, wheel = self.rng, self.bench.rig.wheel
         assert isinstance(wheel, Optical)
         wheel.glints = rng.random() < self.GLINTING
+        self.kind_of_spin = "glinting" if wheel.glints else ""
         self._reported = reported = "magnet-slipped" in self.journal.faults
         self._waited = 0 if reported == bool(self._slip) else self._waited + (not faulty)
         if self._waited > (self.TO_CLEAR if reported else self.TO_DETECT):

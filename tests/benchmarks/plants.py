@@ -37,6 +37,7 @@ ROULETTE, CARDS = "firmware_host/coup/roulette.py", "firmware_host/coup/cards.py
 COMMON = "firmware_host/coup/common.py"
 CONTROLLER, GAMES = "firmware_host/controller/", "firmware_host/games/"
 CAMMEGH, SCANS = "hardware/wheel/cammegh/", "hardware/shoe/scans.py"
+SENSOR, BARCODE = "hardware/wheel/optical/", "hardware/shoe/barcode.py"
 
 # fmt: off
 PLANTS = [Plant(*row) for row in (
@@ -140,7 +141,7 @@ PLANTS = [Plant(*row) for row in (
     ("entries written during a save are lost", WHEEL, CONTROLLER + "save_queue.py",
      "self.unsaved[self.saving.entry - self.saved.entry :]", "()"),
     ("a command answered before it is saved", WHEEL, CONTROLLER + "handlers.py",
-     "(saves.last_entry, Answer(", "(0, Answer("),
+     "(saves.last_entry, answer)", "(0, answer)"),
     ("the checkpoint forgets the prison", WHEEL, CONTROLLER + "transaction.py",
      "table=state.table,", "table=replace(state.table, prison={}),"),
 
@@ -153,6 +154,27 @@ PLANTS = [Plant(*row) for row in (
      "<= BACKLOG:", "< 0:"),
     ("a result given unheard not doubted", WHEEL, CAMMEGH + "spin.py",
      'Number(pocket, "the wheel gave its result while nobody was listening")', "Number(pocket)"),
+    ("a counter that comes round is the old spin", WHEEL, CAMMEGH + "spin.py",
+     "spin.counter != line.counter or spin.left: return False",
+     "spin.counter != line.counter: return False"),
+    ("a ball is read before it has rested", OPTICAL, SENSOR + "decoder.py",
+     "rest_seconds=settings.rest_seconds", "rest_seconds=0"),
+    ("a fret passes for a ball", OPTICAL, SENSOR + "pocket.py",
+     "WIDEST = 3.0,", "WIDEST = 0.8,"),
+    ("the rotor always turns clockwise", OPTICAL, SENSOR + "rotor.py",
+     "self.direction * reckoned[0]", "reckoned[0]"),
+    ("a slipped magnet is never reported", OPTICAL, SENSOR + "decoder.py",
+     "if memory.slip_reported == bool(evidence):", "if True:"),
+    ("a slipped magnet still decides", OPTICAL, SENSOR + "decoder.py",
+     "if slip.evidence else", "if False else"),
+    ("a slip's fault never ends", OPTICAL, SENSOR + "slip.py",
+     "self.good_spins <= GOOD_SPINS:", "True:"),
+    ("a failed read of one byte is dropped", TAGS, BARCODE,
+     "(text := _text_of(line))", "(text := _text_of(line).strip(chr(21)))"),
+    ("a tab does not end a code", SCANNER, BARCODE,
+     "data.translate(_TERMINATORS)", "data.replace(bytes([3]), bytes([10]))"),
+    ("an AIM identifier spoils the code", SCANNER, SCANS,
+     "or not _AIM_IDENTIFIER.match(code)", "or True"),
     ("a garbled scan is the ace of spades", TAGS, SCANS,
      "[Drawn(card)]", '[Drawn(card or "AS")]'),
     ("a garbled scan is the ace of spades, confirmed", SCANNER, SCANS,

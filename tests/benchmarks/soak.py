@@ -34,7 +34,7 @@ RFID = {
 
 # A name, a share of the coups in thousandths, an example table, and what is changed in it.
 TABLES = [
-    ("cammegh, prison", 140, "roulette", {}),
+    ("cammegh, prison", 104, "roulette", {}),
     (
         "cammegh, prison 2, automatic, strip",
         130,
@@ -58,10 +58,10 @@ TABLES = [
             "lamps": CHAIN,
         },
     ),
-    ("optical, prison", 2, "optical", {}),
+    ("optical, prison", 20, "optical", {}),
     (
         "optical, double zero, unconfirmed",
-        2,
+        20,
         "optical",
         {"roulette": {"pockets": 38, "prison_depth": 3}, "table": {"confirm": False}},
     ),
@@ -72,7 +72,7 @@ TABLES = [
         "trente-et-quarante",
         {
             "cards": {"colour": "first-of-winning-row", "burn": 5, "prison_depth": 2},
-            "shoe": {"codes": TAGS},
+            "shoe": {"codes": TAGS, "unterminated": True},
             "table": {"confirm": False},
             "lamps": STRIP,
         },
