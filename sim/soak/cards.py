@@ -1,7 +1,6 @@
 """The croupier at the shoe."""
 
 from collections import Counter
-from copy import deepcopy
 from functools import partial
 from math import inf
 from typing import cast, get_args
@@ -10,7 +9,7 @@ from firmware_host.controller.status import Status
 from firmware_host.games.rules import Game
 from sim import rules
 from sim.line import Damage
-from sim.shoe import PACK, Framing, Misread, Scanner
+from sim.shoe import PACK, Framing, Misread, Scanner, reader_for
 from sim.soak.croupier import FAULTY, Croupier
 from sim.soak.faults import BOOTS, LOSSES
 from sim.soak.truth import Facts, Truth, Wrong, told
@@ -141,7 +140,8 @@ class CardCroupier(Croupier):
         """Show a card to the reader, and note all that a sound table may take it for."""
         faults, line, start = self.faults, self.bench.rig.lines.get("shoe"), self.bench.now
         scans: list[Facts] = [(card,)]
-        if slip == "missed" or self._repeats_burst(card, truth) or faults.stands(*LOSSES):
+        burst = self._in_burst(truth)
+        if slip == "missed" or card in burst or faults.stands(*LOSSES):
             scans.append(())
         if slip == "double":
             scans.append((card, card))
@@ -149,16 +149,15 @@ class CardCroupier(Croupier):
             faults.count(slip)
         if line and slip in _DAMAGE:
             self.bench.damage("shoe", cast(Damage, slip))
-            clean = self._clean_messages()
-            line.on_damage = lambda message: scans.extend(clean.get(message.upper(), ()))
+            line.on_damage = lambda message: scans.extend(self._taken_for(message, burst))
         truth.scans.append(scans)
         self._show(card, cast(Misread, slip) if slip in _MISREADS else None)
         # A backlog that begins between the repeats of one scan parts them, as two cards would be.
         if slip == "repeated" and faults.between(start, self.bench.now, ("backlog",)):
             scans.append((card, card))
 
-    def _repeats_burst(self, card: str, truth: Truth) -> bool:
-        """In the burst that ends a backlog, or just after it, a card's twin looks like a repeat."""
+    def _in_burst(self, truth: Truth) -> set[str]:
+        """The cards that reach the table at once with the next, which may pass for their repeat."""
         assert self.bench.rig.reader
         now, pace = self.bench.now, self.bench.rig.reader.card_seconds
         backlogs = self.faults.between(now - pace, now, ("backlog",))
@@ -166,18 +165,24 @@ class CardCroupier(Croupier):
         since = min((it.start for it in backlogs), default=now)
         since = min((it.start for it in self.faults.between(since, now, ("backlog",))), default=now)
         burst = truth.scans[-1 - int((now - since) / pace) :] if backlogs else []
-        return any((card,) in scans for scans in burst)
+        return {card for scans in burst for scan in scans for card in scan}
 
-    def _clean_messages(self) -> dict[bytes, list[Facts]]:
-        """All that a spoilt message may be, and bear no sign of it: nothing, or some card's."""
-        reader = deepcopy(self.bench.rig.reader)
-        assert reader
-        reader.read(1e12)
-        messages: dict[bytes, list[Facts]] = {b"": [()]}
+    def _taken_for(self, message: bytes, burst: set[str]) -> list[Facts]:
+        """What a spoilt message says, if it bears no sign of it: nothing, or some other card."""
+        assert self.bench.config.shoe
+        reader, real = reader_for(self.bench.config.shoe), self.bench.rig.reader
+        if isinstance(reader, Scanner) and isinstance(real, Scanner):
+            reader.framing = real.framing
+        message = message.upper()
+        scans: list[Facts] = [] if message else [()]
         for card in PACK:
             reader.show(card, 0)
-            messages[reader.read(1e12).upper()] = [(card,)]
-        return messages
+            clean = reader.read(1e6).upper()
+            if clean == message:
+                scans.append((card,))
+            elif card in burst and clean.startswith(message):
+                scans.append(())
+        return scans
 
     def _check_cards_pass(self) -> None:
         last = self.journal.last
