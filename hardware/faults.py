@@ -26,3 +26,5 @@ class Finding(Struct, frozen=True):
     detail: str
     fix: str | None = None
     pin: int | None = None
+    past: bool = False
+    """It tells of what happened earlier, and not of how things are now."""

@@ -24,7 +24,7 @@ DAY_COLUMNS = (
 
 def coups_csv(coups: Iterable[Coup], table: str) -> Iterator[str]:
     """A line at a time, since there may be millions."""
-    yield _line(COUP_COLUMNS)
+    yield csv_line(COUP_COLUMNS)
     for coup in coups:
         derived = {
             "prison": prison_text(coup.prison),
@@ -35,7 +35,7 @@ def coups_csv(coups: Iterable[Coup], table: str) -> Iterator[str]:
             "former": " | ".join(former_results(coup)),
             "practice": "yes" * coup.practice,
         }
-        yield _line(derived.get(name, getattr(coup, name, None)) for name in COUP_COLUMNS)
+        yield csv_line(derived.get(name, getattr(coup, name, None)) for name in COUP_COLUMNS)
 
 
 def former_results(coup: Coup) -> Iterator[str]:
@@ -54,7 +54,7 @@ def former_results(coup: Coup) -> Iterator[str]:
 
 def sheet_csv(sheet: Sheet | HouseSheet) -> str:
     """A row for each day of each table, in local time."""
-    lines = [_line(DAY_COLUMNS)]
+    lines = [csv_line(DAY_COLUMNS)]
     for table in [sheet] if isinstance(sheet, Sheet) else sheet.tables:
         for day in table.days:
             derived = {
@@ -66,11 +66,11 @@ def sheet_csv(sheet: Sheet | HouseSheet) -> str:
                 "currency": table.currency,
                 "head": table.head,
             }
-            lines.append(_line(derived.get(it, getattr(day, it, None)) for it in DAY_COLUMNS))
+            lines.append(csv_line(derived.get(it, getattr(day, it, None)) for it in DAY_COLUMNS))
     return "".join(lines)
 
 
-def _line(values: Iterable[object]) -> str:
+def csv_line(values: Iterable[object]) -> str:
     line = io.StringIO()
     csv.writer(line).writerow(map(_cell, values))
     return line.getvalue()

@@ -26,7 +26,7 @@ SECTIONS = {
     },
     "For the installer": {
         "init": "setup",
-        "check": "setup",
+        "check": "check",
         "run": "run",
         "web": "web",
         "publish": "publish",
@@ -35,6 +35,7 @@ SECTIONS = {
     },
     "For the technician": {
         "doctor": "doctor",
+        "log": "log",
         "ports": "ports",
         "lamps": "lamps",
         "monitor": "monitor",

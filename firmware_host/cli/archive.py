@@ -5,8 +5,13 @@ from pathlib import Path
 import click
 
 from firmware_host.backup.archiving import archive_journal
-from firmware_host.cli.options import by_option, config_path, printable, reason_option
-from firmware_host.config import load_config
+from firmware_host.cli.options import (
+    by_option,
+    config_path,
+    printable,
+    reason_option,
+    usable_config,
+)
 from firmware_host.new_zip import unwinding_on_signals
 
 
@@ -22,6 +27,6 @@ def archive(file: Path | None, by: str, reason: str | None, config_path: Path) -
     in the folder FILE, or else is in "archives" in the state folder. Coups begin again at 1.
     """
     with unwinding_on_signals():
-        file, verified = archive_journal(load_config(config_path), config_path, file, by, reason)
+        file, verified = archive_journal(usable_config(config_path), config_path, file, by, reason)
     click.echo(printable(f"Put away {verified.coups} coups in {file}. Head hash: {verified.head}"))
     click.echo("A new journal has begun, which names that hash. The staff are as they were.")

@@ -9,8 +9,13 @@ import click
 from firmware_host.backup import restoring
 from firmware_host.backup.making import back_up
 from firmware_host.backup.restore_entry import Declaration
-from firmware_host.cli.options import by_option, config_path, printable, reason_option
-from firmware_host.config import load_config
+from firmware_host.cli.options import (
+    by_option,
+    config_path,
+    printable,
+    reason_option,
+    usable_config,
+)
 from firmware_host.new_zip import unwinding_on_signals
 
 
@@ -24,7 +29,7 @@ def backup(file: Path, config_path: Path) -> None:
     and the table.
     """
     with unwinding_on_signals():
-        file, verified = back_up(load_config(config_path), config_path, file)
+        file, verified = back_up(usable_config(config_path), config_path, file)
     click.echo(f"Wrote {file}, with {verified.coups} coups. Head hash: {verified.head}")
 
 

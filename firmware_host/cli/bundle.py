@@ -6,9 +6,8 @@ from pathlib import Path
 
 import click
 
-from firmware_host.cli.doctor import verdict
-from firmware_host.cli.options import printable, with_config
-from firmware_host.config import Config
+from firmware_host.cli.doctor import config_to_examine, verdict
+from firmware_host.cli.options import config_path, printable
 from firmware_host.diagnostics.bundle.packing import pack
 from firmware_host.diagnostics.doctor import examine
 from firmware_host.new_zip import NewZip, unwinding_on_signals
@@ -23,18 +22,19 @@ from firmware_host.new_zip import NewZip, unwinding_on_signals
     metavar="N",
     help="How much of the recordings to take, before compression.  [default: 64]",
 )
-@with_config
-def bundle(config: Config, file: Path, megabytes: int) -> None:
+@config_path
+def bundle(config_path: Path, file: Path, megabytes: int) -> None:
     """Pack all that is needed to find a fault into one zip file.
 
     It holds the configuration without its secrets, the versions, the doctor's report, and the
     recent journal and recordings. FILE may be a folder, and is this one by default.
     """
+    config, mistake = config_to_examine(config_path)
     with unwinding_on_signals(), NewZip(file, "bundle", config.table.name) as new:
         new.draft.touch(0o600)
         with new.draft.open("wb") as target:
             _give_to_caller(target.fileno())
-            report = examine(config)
+            report = examine(config, mistake=mistake)
             manifest = pack(config, report, target, megabytes)
         file = new.publish()
 

@@ -7,7 +7,7 @@ from time import monotonic
 import click
 from msgspec import Struct
 
-from firmware_host.cli.options import json_flag, print_json, with_config
+from firmware_host.cli.options import json_flag, print_json, with_sound_config
 from firmware_host.config import Config
 from firmware_host.controller.inputs import Edge
 from firmware_host.diagnostics.access import access_table, require_closed
@@ -32,7 +32,7 @@ SURVEY_SECONDS = 0.5
     help="Give up waiting for the rotor after so long.  [default: 180]",
 )
 @json_flag
-@with_config
+@with_sound_config
 def calibrate(
     config: Config, pocket: str | None, check: bool, empty: bool, seconds: float, as_json: bool
 ) -> None:

@@ -15,8 +15,9 @@ from firmware_host.cli.options import (
     print_json,
     printable,
     reason_option,
+    usable_config,
 )
-from firmware_host.config import Config, load_config
+from firmware_host.config import Config
 from firmware_host.coup.bank import FIGURE_NAMES
 from firmware_host.coup.commands import COMMANDS, Argument, Command, Definition, Reply
 from firmware_host.daemon.client import give
@@ -67,7 +68,7 @@ def _subcommand(name: str, definition: Definition) -> click.Command:
             fields["value"] = " ".join(fields["value"])
         source = click.get_current_context().get_parameter_source("by")
         fields["by_login"] = source is ParameterSource.DEFAULT
-        config, command = load_config(config_path), _command(name, fields)
+        config, command = usable_config(config_path), _command(name, fields)
         reply = _try(config, command) if dry_run else give(config.state_dir, command)
         if as_json:
             print_json(reply)

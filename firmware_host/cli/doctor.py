@@ -1,13 +1,26 @@
 """`tapis doctor`."""
 
 from collections import Counter
+from pathlib import Path
 
 import click
 
-from firmware_host.cli.options import json_flag, print_json, printable, with_config
+from firmware_host.cli.options import (
+    config_or_last_run,
+    config_path,
+    json_flag,
+    print_json,
+    printable,
+)
+from firmware_host.cli.source import from_bundle, refuse_config
 from firmware_host.config import Config
+from firmware_host.config.salvage import state_dir_of
+from firmware_host.config.schema import TableSettings
+from firmware_host.diagnostics.bundle.format import REPORT, open_bundle
 from firmware_host.diagnostics.doctor import Report, examine
 from firmware_host.diagnostics.doctor.listening import USUAL_SECONDS
+from firmware_host.errors import BadInput
+from firmware_host.journal.entries import local_time
 
 _LOOKS = {
     "pass": ("pass", "green"),
@@ -25,26 +38,56 @@ _LOOKS = {
     metavar="N",
     help="Listen for at least so long, while you draw a card or turn the rotor.",
 )
+@from_bundle("Show the report that was made with a bundle.")
 @json_flag
-@with_config
-def doctor(config: Config, seconds: float, as_json: bool) -> None:
+@config_path
+def doctor(config_path: Path, bundle: Path | None, seconds: float, as_json: bool) -> None:
     """Check every part of the table, and name what is broken.
 
-    Beside a running table it only asks, and does not disturb play. A failure exits 1.
+    It also tells what went wrong in the last 24 hours. Beside a running table it only asks, and
+    does not disturb play. A failure exits 1, and a mistake in the configuration 2.
     """
-    print_report(examine(config, seconds), as_json=as_json)
+    if bundle:
+        refuse_config("bundle")
+        with open_bundle(bundle) as opened:
+            report = opened.read(REPORT, Report)
+            made = f"The report on {report.table}, as of {local_time(report.time)}:"
+        click.echo(printable(made), err=True)
+        print_report(report, as_json=as_json)
+    else:
+        config, mistake = config_to_examine(config_path)
+        print_report(
+            examine(config, seconds, mistake), as_json=as_json, failing=2 if mistake else 1
+        )
 
 
-def print_report(report: Report, *, as_json: bool) -> None:
-    """Exits 1 if a check has failed."""
+def config_to_examine(path: Path) -> tuple[Config, BadInput | None]:
+    """A table that has never run has no settings to go by, but it has a machine and a disk."""
+    try:
+        return config_or_last_run(path)
+    except BadInput as mistake:
+        if not (folder := state_dir_of(path)):
+            raise
+        click.echo(printable(str(mistake)[:2000]), err=True)
+        return Config(table=TableSettings(game="roulette", state_dir=str(folder))), mistake
+
+
+def print_report(report: Report, *, as_json: bool, failing: int = 1) -> None:
+    """Exits with `failing` if a check has failed."""
     print_json(report) if as_json else _describe(report)
     if not report.ok:
-        raise SystemExit(1)
+        raise SystemExit(failing)
 
 
 def _describe(report: Report) -> None:
-    for check in report.checks:
-        label, colour = _LOOKS[check.status]
+    earlier = [check for check in report.checks if check.past]
+    for check in (*(it for it in report.checks if not it.past), *earlier):
+        if earlier and check is earlier[0]:
+            click.echo("\nEarlier:")
+        # An earlier total is given with no verdict.
+        label, colour = (
+            ("", None) if check.past and check.status == "pass" else _LOOKS[check.status]
+        )
         label = click.style(f"{label:<12}", fg=colour)
         click.echo(f"{label} {check.part:<14} {printable(check.detail)}")
         if check.fix:
@@ -54,10 +97,11 @@ def _describe(report: Report) -> None:
 
 def verdict(report: Report) -> str:
     counts = Counter(check.status for check in report.checks)
+    headings = {("fail", False): "Failed", ("warn", False): "Warnings", ("warn", True): "Earlier"}
     said = [
         f"{heading}: {', '.join(parts)}."
-        for heading, status in (("Failed", "fail"), ("Warnings", "warn"))
-        if (parts := dict.fromkeys(it.part for it in report.checks if it.status == status))
+        for kind, heading in headings.items()
+        if (parts := dict.fromkeys(it.part for it in report.checks if (it.status, it.past) == kind))
     ]
     tally = f"{counts['pass']} passed, {counts['not-checked']} not checked."
     return " ".join([*(said or ["No fault found."]), tally])

@@ -12,15 +12,13 @@ from firmware_host.books.selection import Selection
 from firmware_host.books.spreadsheets import coups_csv, former_results
 from firmware_host.cli.options import json_flag, print_json, printable
 from firmware_host.cli.progress import progress
-from firmware_host.cli.selection import csv_flag, with_selection
+from firmware_host.cli.selection import WHEN, csv_flag, stamp_of, with_selection
 from firmware_host.cli.source import with_source
 from firmware_host.controller.messages import prison_text
 from firmware_host.coup.record import Coup
 from firmware_host.games.rules import GAMES
-from firmware_host.journal.entries import Entry, local_time, timestamp
+from firmware_host.journal.entries import Entry, local_time
 from firmware_host.journal.reader import Reader
-
-WHEN = click.DateTime(["%Y-%m-%d", "%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S"])
 
 
 @click.command()
@@ -51,8 +49,8 @@ def history(
     """List the closed coups as they now stand, oldest first."""
     if as_csv and (as_json or coup is not None):
         raise click.UsageError("--csv goes with neither --json nor --coup.")
-    start = _stamp(since) if since else ""
-    end = _stamp(until) if until else "~"
+    start = stamp_of(since) or ""
+    end = stamp_of(until) or "~"
     wanted = {name: value for name, value in fields.items() if value}
 
     def matches(it: Coup) -> bool:
@@ -66,7 +64,7 @@ def history(
     with Reader(books.config.state_dir) as journal:
         if coup is not None:
             for entry in journal.timeline(coup, practice=selection.practice):
-                print_json(entry) if as_json else click.echo(_entry_line(entry))
+                print_json(entry) if as_json else click.echo(entry_line(entry))
             return
         coups: Iterable[Coup] = filter(matches, _all(journal, selection.practice))
         if last:
@@ -76,12 +74,6 @@ def history(
             sys.stdout.writelines(coups_csv(coups, books.config.table.name))
         else:
             print_coups(coups, as_json=as_json)
-
-
-def _stamp(when: datetime) -> str:
-    if not 1970 <= when.year < 9999:
-        raise click.UsageError(f"Give a year from 1970 on, and not {when.year}.")
-    return timestamp(when.timestamp())
 
 
 def _all(journal: Reader, practice: bool) -> Iterator[Coup]:
@@ -96,12 +88,12 @@ def print_coups(coups: Iterable[Coup], *, as_json: bool) -> None:
     none = True
     for coup in coups:
         none = False
-        print_json(coup) if as_json else click.echo(_coup_line(coup))
+        print_json(coup) if as_json else click.echo(coup_line(coup))
     if none and not as_json:
         click.echo("No coups.")
 
 
-def _coup_line(coup: Coup) -> str:
+def coup_line(coup: Coup) -> str:
     notes = [
         " / ".join(" ".join(row) for row in (coup.noir, coup.rouge) if row),
         f"prison: {prison_text(coup.prison)}" if coup.prison else "",
@@ -115,7 +107,7 @@ def _coup_line(coup: Coup) -> str:
     return printable(f"{coup.coup:>6}  {local_time(coup.time)}  {coup.summary()}{noted}")
 
 
-def _entry_line(entry: Entry) -> str:
+def entry_line(entry: Entry) -> str:
     text = f"{entry.code}: {entry.text}" if entry.code else entry.text
     signed = entry.command or (entry.coup and entry.coup.correction) or entry
     text += f", by {signed.by}" if signed.by else ""

@@ -12,8 +12,8 @@ from time import monotonic
 import click
 
 from firmware_host.cli.lamp_map import KEYBOARD, map_lamps, unnamed
-from firmware_host.cli.options import config_path
-from firmware_host.config import Config, load_config
+from firmware_host.cli.options import config_path, usable_config
+from firmware_host.config import Config
 from firmware_host.diagnostics import lighting
 from firmware_host.diagnostics.access import access_table, require_closed
 from firmware_host.errors import BadInput, Problem
@@ -90,7 +90,7 @@ def lamps(
 
 def _load(path: Path, *, leniently: bool) -> Config:
     try:
-        return load_config(path)
+        return usable_config(path)
     except BadInput:
         if leniently and (config := lighting.salvage(path)):
             return config

@@ -40,8 +40,9 @@ def monitor(config: Config, seconds: float | None) -> None:
             show(Monitor(tap, running=running is not None), until)
 
 
-def _line(part: str, text: str) -> str:
-    return printable(f"{datetime.now():%H:%M:%S.%f}"[:-3] + f"  {part:<9}{text}").rstrip()
+def timed_line(part: str, text: str, when: datetime | None = None) -> str:
+    time = f"{when or datetime.now():%H:%M:%S.%f}"[:-3]
+    return printable(f"{time}  {part:<8} {text}").rstrip()
 
 
 def _show_lines(table: Monitor, until: float) -> None:
@@ -51,14 +52,14 @@ def _show_lines(table: Monitor, until: float) -> None:
         for name, text in table.state().items():
             if shown.get(name) != text and (gauges or name in _AT_ONCE):
                 shown[name] = text
-                click.echo(_line(name, text))
+                click.echo(timed_line(name, text))
 
     gauges_at = 0.0
     while (now := time.monotonic()) < until:
         show_changes(gauges=now >= gauges_at)
         gauges_at = now + GAUGE_SECONDS if now >= gauges_at else gauges_at
         for part, text, raw in table.events():
-            click.echo(_line(part, text))
+            click.echo(timed_line(part, text))
             if not raw:
                 show_changes(gauges=False)
     show_changes(gauges=True)
@@ -83,7 +84,7 @@ def _show_live(table: Monitor, until: float) -> None:
         drawn_at = 0.0
         while (now := time.monotonic()) < until:
             for part, text, raw in table.events():
-                (traffic if raw else readings).append(_line(part, text))
+                (traffic if raw else readings).append(timed_line(part, text))
             if now - drawn_at < FRAME_SECONDS:
                 continue
             drawn_at, state = now, Table.grid(padding=(0, 2))

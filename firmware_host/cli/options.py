@@ -4,15 +4,16 @@ import getpass
 import os
 import sys
 from collections.abc import Callable, Iterable
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any
 
 import click
 import msgspec
 
-from firmware_host.config import load_config
+from firmware_host.config import Config, load_config
 from firmware_host.coup.commands import Text
+from firmware_host.errors import BadInput
 
 config_path = click.option(
     "-c",
@@ -55,15 +56,39 @@ reason_option = click.option(
 )
 
 
-def with_config(command: Callable[..., None]) -> Callable[..., None]:
-    """Pass the loaded configuration to a command, as its first argument."""
+def config_or_last_run(path: Path) -> tuple[Config, BadInput | None]:
+    """The file's settings, or else those last run and the file's mistake, of which it warns."""
+    try:
+        return load_config(path), None
+    except BadInput as mistake:
+        from firmware_host.daemon.last_run import config_last_run
 
+        if not (config := config_last_run(path)):
+            raise
+        warning = f"Warning: {mistake}"[:2000], "Going on with the settings last run."
+        click.echo("\n".join(map(printable, warning)), err=True)
+        return config, mistake
+
+
+def usable_config(path: Path) -> Config:
+    """For whatever needs only the daemon or the journal, which a typo must not put out of reach."""
+    return config_or_last_run(path)[0]
+
+
+def _passing(load: Callable[[Path], Config], command: Callable[..., None]) -> Callable[..., None]:
     @config_path
     @wraps(command)
     def loading(config_path: Path, **options: Any) -> None:
-        command(load_config(config_path), **options)
+        command(load(config_path), **options)
 
     return loading
+
+
+with_config = partial(_passing, usable_config)
+"""Passes the configuration to a command, as its first argument."""
+
+with_sound_config = partial(_passing, load_config)
+"""Likewise, for one that puts the file's settings to use, and so must refuse a mistake."""
 
 
 def print_json(value: object) -> None:

@@ -7,13 +7,13 @@ from importlib.util import find_spec
 import click
 
 from firmware_host.cli.logs import start_logging
-from firmware_host.cli.options import with_config
+from firmware_host.cli.options import with_sound_config
 from firmware_host.config import Config
 from firmware_host.errors import BadInput, Problem
 
 
 @click.command()
-@with_config
+@with_sound_config
 def publish(config: Config) -> None:
     """Send coups, faults and the status to an MQTT broker."""
     stop: list[int] = []

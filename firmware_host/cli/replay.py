@@ -1,81 +1,149 @@
 """`tapis replay`."""
 
 import sys
-from contextlib import closing, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from datetime import datetime
 from itertools import chain
+from math import inf
 from pathlib import Path
-from typing import IO
 
 import click
 
 from firmware_host import __version__
-from firmware_host.cli.history import print_coups
-from firmware_host.cli.options import config_path, json_flag, printable
+from firmware_host.cli.history import coup_line, print_coups
+from firmware_host.cli.monitor import timed_line
+from firmware_host.cli.options import config_path, json_flag, print_json, printable
 from firmware_host.cli.progress import progress
+from firmware_host.cli.selection import WHEN
+from firmware_host.cli.source import config_is_named
 from firmware_host.config import load_config
 from firmware_host.config.drivers import import_drivers
-from firmware_host.controller.capture import LARGEST_CAPTURE, Header, read_capture
-from firmware_host.controller.replay import Replay
+from firmware_host.controller.capture import Header
+from firmware_host.controller.inputs import Input
+from firmware_host.controller.replay import Replay, Watcher
 from firmware_host.diagnostics.bundle.comparison import compare
-from firmware_host.diagnostics.bundle.format import SIGNATURE, open_bundle
-from firmware_host.errors import BadInput
+from firmware_host.diagnostics.bundle.format import is_bundle, open_bundle
+from firmware_host.diagnostics.recordings import Window, read_lines
+from firmware_host.diagnostics.timeline import FaultTally, Moment, Timeline
+from firmware_host.diagnostics.trial import Trial
+from firmware_host.errors import BadInput, Problem
 from firmware_host.journal.scratch import ScratchCoups
 from firmware_host.toml_file import read_toml
 
 
 @click.command()
 @click.argument("capture", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--timeline", is_flag=True, help="Print bytes, readings, faults, phases and lamps.")
+@click.option("--since", type=WHEN, metavar="WHEN", help="The timeline from '2026-03-01 21:00'.")
+@click.option("--until", type=WHEN, metavar="WHEN", help="Before then. Both are in local time.")
+@click.option("--coup", type=click.IntRange(min=1), metavar="N", help="The timeline of one coup.")
 @json_flag
 @config_path
-def replay(capture: Path, config_path: Path, as_json: bool) -> None:
+def replay(
+    capture: Path,
+    timeline: bool,
+    since: datetime | None,
+    until: datetime | None,
+    coup: int | None,
+    config_path: Path,
+    as_json: bool,
+) -> None:
     """Run a capture or a bundle through the real decoders, and list its coups.
 
-    A recording brings its own configuration and state. Any other capture is played on a new table,
-    as configured. A bundle is compared with the journal in it, and a difference exits 1. No
-    hardware and no journal is touched.
+    A recording or a bundle brings its own settings and state. With -c, its traffic is played under
+    that file's settings instead. Any other capture is played on a new table, as configured.
+
+    A bundle is compared with its journal, or with -c, with what it recorded. A difference exits 1.
+    No hardware and no journal is touched.
     """
     # The only outside drivers that a recording may use. Most need no configuration at all.
     with suppress(OSError, BadInput):
         import_drivers(read_toml(config_path))
-    with capture.open("rb") as file:
-        if file.peek().startswith(SIGNATURE):
-            _replay_bundle(capture, as_json=as_json)
-        else:
-            _replay_capture(capture, file, config_path, as_json=as_json)
+    window = Window(since.timestamp() if since else -inf, until.timestamp() if until else inf, coup)
+    if timeline or window != Window():
+        watcher = Timeline(window, print_json if as_json else _print_moment)
+        with _played(capture, config_path, watcher, quietly=sys.stdout.isatty()):
+            if not watcher.count and window != Window():
+                raise Problem(f"{capture} has no recording of that time or coup.")
+    elif is_bundle(capture) and not config_is_named():
+        _compare_with_journal(capture, as_json=as_json)
+    else:
+        with _played(capture, config_path, tally := FaultTally()) as (coups, trial):
+            print_coups(coups.coups(), as_json=as_json)
+            if not trial:
+                _say(() if as_json else _faults(tally))
+            elif _compare_with_recorded(trial, config_path) and is_bundle(capture):
+                raise SystemExit(1)
 
 
-def _replay_capture(capture: Path, file: IO[bytes], config_path: Path, *, as_json: bool) -> None:
-    size = capture.stat().st_size
-    if size > LARGEST_CAPTURE:
-        raise BadInput(f"{capture} is over 1 GiB, the limit for a capture. Split it.")
-    player = Replay()
-    with closing(player.coups):
-        with progress("Replaying", size) as advance:
-            lines = read_capture(file, str(capture), advance)
-            if first := next(lines, None):
-                if not isinstance(first, Header):
-                    player.begin(load_config(config_path), first.t)
-                player.play(chain([first], lines))
-            else:
-                click.echo(f"{capture} is empty.", err=True)
-        print_coups(player.coups.coups(), as_json=as_json)
+@contextmanager
+def _played(
+    capture: Path, config_path: Path, watcher: Watcher, *, quietly: bool = False
+) -> Iterator[tuple[ScratchCoups, Trial | None]]:
+    named = load_config(config_path) if config_is_named() else None
+    notes: list[str] = []
+    with closing(player := Replay(watcher)), closing(Trial(watcher)) as trial:
+        with progress("Replaying", _size(capture), wanted=not quietly) as advance:
+            rest = read_lines(capture, notes, advance)
+            first = next(rest, None)
+            lines: Iterable[Input | Header] = chain([first], rest) if first else ()
+            if first is None:
+                notes.append(f"{capture} is empty.")
+            elif not isinstance(first, Header):
+                player.begin(named or load_config(config_path), first.t)
+            tried = named if isinstance(first, Header) else None
+            trial.play(tried, lines) if tried else player.play(lines)
+        _say(notes)
+        yield (trial.tried.coups, trial) if tried else (player.coups, None)
 
 
-def _replay_bundle(path: Path, *, as_json: bool) -> None:
+def _size(capture: Path) -> int:
+    if not is_bundle(capture):
+        return capture.stat().st_size
+    with open_bundle(capture) as bundle:
+        return sum(bundle.recordings.values())
+
+
+def _compare_with_recorded(trial: Trial, config_path: Path) -> bool:
+    """Says whether any coup differs."""
+    agreed, runs = trial.differences()
+    _say([f"Under the settings in {config_path}:", *(f"  {note}" for note in trial.notes())])
+    for was, now in runs:
+        _say(f"recorded:{coup_line(coup)}" for coup in was)
+        _say(f"now:     {coup_line(coup)}" for coup in now)
+    different = sum(max(map(len, run)) for run in runs)
+    _say([f"Coups, against those recorded: {agreed} the same, {different} different."])
+    return bool(runs)
+
+
+def _compare_with_journal(path: Path, *, as_json: bool) -> None:
     with closing(ScratchCoups()) as history:
-        with (
-            open_bundle(path) as bundle,
-            progress("Replaying", sum(bundle.recordings.values())) as advance,
-        ):
-            found = compare(bundle, history, advance)
+        with open_bundle(path) as bundle, progress("Replaying", _size(path)) as advance:
+            found = compare(bundle, history, tally := FaultTally(), advance)
         print_coups(history.coups(), as_json=as_json)
 
-    sys.stdout.flush()
-    said = [*found.notes, *(line for it in found.differences for line in it.lines())]
     if (made_by := bundle.manifest.versions.get("tapis")) != __version__:
-        said.insert(0, f"The bundle is from Tapis {made_by}, and this is {__version__}.")
-    tally = f"{found.agreed} the same, {len(found.differences)} different"
-    for line in (*said, f"Coups and corrections, against the journal: {tally}."):
-        click.echo(printable(line), err=True)
+        _say([f"The bundle is from Tapis {made_by}, and this is {__version__}."])
+    _say(
+        [*found.notes, *_faults(tally), *(line for it in found.differences for line in it.lines())]
+    )
+    counts = f"{found.agreed} the same, {len(found.differences)} different"
+    _say([f"Coups and corrections, against the journal: {counts}."])
     if found.differences:
         raise SystemExit(1)
+
+
+def _faults(tally: FaultTally) -> list[str]:
+    return [*tally.lines(), "--timeline shows what led to each."] if tally.times else []
+
+
+def _print_moment(moment: Moment) -> None:
+    when = datetime.fromisoformat(moment.time).astimezone()
+    sys.stdout.write(f"{when:%Y-%m-%d} {timed_line(moment.part, moment.text, when)}\n")
+
+
+def _say(lines: Iterable[str]) -> None:
+    sys.stdout.flush()
+    for line in lines:
+        click.echo(printable(line), err=True)

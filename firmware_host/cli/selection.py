@@ -1,12 +1,33 @@
-"""The options by which `history`, `report` and `bias` choose coups."""
+"""The options by which commands choose coups and times."""
 
+import re
 from collections.abc import Callable
+from datetime import datetime, timedelta
 from functools import wraps
 from typing import Any
 
 import click
 
 from firmware_host.books.selection import Selection
+from firmware_host.journal.entries import timestamp
+
+_UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
+
+
+class _When(click.DateTime):
+    """A local time, or a time ago, such as 2h."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if ago := re.fullmatch(r"([0-9]{1,4}) ?([smhd])", str(value)):
+            return datetime.now().astimezone() - timedelta(**{_UNITS[ago[2]]: int(ago[1])})
+        when = super().convert(value, param, ctx)
+        if not 1970 <= when.year < 9999:
+            self.fail(f"Give a year from 1970 on, and not {when.year}.", param, ctx)
+        return when
+
+
+_TIMES = ("", " %H:%M", " %H:%M:%S", "T%H:%M", "T%H:%M:%S", "T%H:%M:%S%z", "T%H:%M:%S.%f%z")
+WHEN = _When([f"%Y-%m-%d{time}" for time in _TIMES])
 
 croupier_option = click.option("--croupier", metavar="NAME", help="Only this croupier's coups.")
 csv_flag = click.option("--csv", "as_csv", is_flag=True, help="Print CSV, for a spreadsheet.")
@@ -21,3 +42,7 @@ def with_selection(command: Callable[..., None]) -> Callable[..., None]:
         command(selection=Selection(croupier=croupier, shoe=shoe, practice=practice), **options)
 
     return selecting
+
+
+def stamp_of(when: datetime | None) -> str | None:
+    return timestamp(when.timestamp()) if when else None

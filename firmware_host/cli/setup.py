@@ -1,4 +1,4 @@
-"""`tapis init` and `tapis check`."""
+"""`tapis init`."""
 
 import os
 import shlex
@@ -10,7 +10,6 @@ from pathlib import Path
 
 import click
 
-from firmware_host.cli.options import config_path, printable
 from firmware_host.config import Config, load_config
 from firmware_host.config.examples import EXAMPLES, example
 from firmware_host.errors import Problem
@@ -87,17 +86,3 @@ def _next_steps(config: Config) -> Iterator[tuple[str, str]]:
     if config.lamps:
         yield "lamps map", "finds which lamp is where"
     yield "run", "or, once installed, sudo systemctl restart tapis"
-
-
-@click.command()
-@config_path
-def check(config_path: Path) -> None:
-    """Check the configuration, touching no hardware."""
-    config = load_config(config_path)
-    click.echo(printable(f"{config_path} is good: {config.table.name}, {config.table.game}."))
-    for driver in config.drivers():
-        click.echo(printable(f"  {driver.role}: {driver.summary()}"))
-    if config.buttons:
-        click.echo(f"  buttons: {', '.join(config.buttons)}")
-    for warning in config.screens.missing_files():
-        click.echo(f"  {warning}")

@@ -1,4 +1,4 @@
-"""`--from BACKUP`, for the commands that read a journal."""
+"""`--from`, for the commands that can read a backup or a bundle."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -10,8 +10,7 @@ import click
 from click.core import ParameterSource
 
 from firmware_host.backup.source import Source, backup_source, table_source
-from firmware_host.cli.options import config_path
-from firmware_host.config import load_config
+from firmware_host.cli.options import config_path, usable_config
 from firmware_host.new_zip import unwinding_on_signals
 
 from_backups = click.option(
@@ -24,15 +23,29 @@ from_backups = click.option(
 )
 
 
+def from_bundle(purpose: str) -> Callable[[Any], Any]:
+    path = click.Path(path_type=Path, readable=False)
+    return click.option("--from", "bundle", type=path, metavar="BUNDLE", help=purpose)
+
+
+def config_is_named() -> bool:
+    """By -c, and not by the environment or by default."""
+    source = click.get_current_context().get_parameter_source("config_path")
+    return source is ParameterSource.COMMANDLINE
+
+
+def refuse_config(archive: str) -> None:
+    if config_is_named():
+        raise click.UsageError(f"A {archive} brings its own configuration. Give --from or -c.")
+
+
 @contextmanager
 def open_sources(config_path: Path, backups: Sequence[Path]) -> Iterator[list[Source]]:
     """Each backup that was named, or else the table."""
     if not backups:
-        yield [table_source(load_config(config_path))]
+        yield [table_source(usable_config(config_path))]
         return
-    given = click.get_current_context().get_parameter_source("config_path")
-    if given is ParameterSource.COMMANDLINE:
-        raise click.UsageError("A backup brings its own configuration. Give --from or -c.")
+    refuse_config("backup")
     with unwinding_on_signals(), ExitStack() as cleanup:
         yield [cleanup.enter_context(backup_source(backup)) for backup in backups]
 

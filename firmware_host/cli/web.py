@@ -4,7 +4,7 @@ import click
 from msgspec.structs import replace
 
 from firmware_host.cli.logs import start_logging
-from firmware_host.cli.options import with_config
+from firmware_host.cli.options import with_sound_config
 from firmware_host.config import Config
 
 
@@ -15,7 +15,7 @@ from firmware_host.config import Config
     metavar="N",
     help="In place of port in [web]. 0 takes any that is free.",
 )
-@with_config
+@with_sound_config
 def web(config: Config, port: int | None) -> None:
     """Serve the billboard, the console, the API and the metrics."""
     from firmware_host.web.server import serve

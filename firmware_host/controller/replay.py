@@ -8,39 +8,73 @@ from firmware_host.controller.core import Controller
 from firmware_host.controller.effects import Effect, Save
 from firmware_host.controller.history import with_history
 from firmware_host.controller.inputs import CommandInput, Disk, Input, Start
+from firmware_host.journal.entries import Entry
 from firmware_host.journal.scratch import ScratchCoups
+
+
+class Watcher:
+    """Is told of each step of a replay."""
+
+    def begin(self, controller: Controller) -> None:
+        pass
+
+    def step(self, line: Input | None) -> None:
+        """The controller has handled this line, or with None, a deadline."""
+
+
+class EntryWatcher(Watcher):
+    """Follows what the controller writes, whether or not the disk takes it."""
+
+    def begin(self, controller: Controller) -> None:
+        self.controller, self._last = controller, controller.state.saves.last_entry
+
+    def new_entries(self) -> tuple[Entry, ...]:
+        saves = self.controller.state.saves
+        count, self._last = saves.last_entry - self._last, saves.last_entry
+        return saves.unsaved[-count:] if count > 0 else ()
 
 
 class Replay:
     """Plays captures one after another, and gathers their coups in `coups`."""
 
-    def __init__(self) -> None:
+    controller: Controller
+
+    def __init__(self, *watchers: Watcher) -> None:
         self.coups = ScratchCoups()
-        self._controller: Controller | None = None
+        self._watchers = watchers
         self._instant_disk = False
+
+    def close(self) -> None:
+        self.coups.close()
 
     def begin(self, config: Config, t: float) -> None:
         """Set up a new table, for a capture that has no header."""
-        self._controller, self._instant_disk = Controller(config, now=t), True
-        self._apply(self._controller.handle(Start(t)))
+        self.take_over(Controller(config, now=t), instant_disk=True)
+        self.play([Start(t)])
+
+    def take_over(self, controller: Controller, *, instant_disk: bool) -> None:
+        self.controller, self._instant_disk = controller, instant_disk
+        for watcher in self._watchers:
+            watcher.begin(controller)
 
     def play(self, lines: Iterable[Input | Header]) -> None:
         for line in lines:
             if isinstance(line, Header):
-                self._controller, self._instant_disk = controller_at(line), False
+                self.take_over(controller_at(line), instant_disk=False)
                 continue
-            assert self._controller, "a capture with no header needs begin()"
             # Each deadline gets a turn of its own, so that the disk can answer before the next.
-            while self._instant_disk and self._controller.next_deadline() <= line.t:
-                self._apply(self._controller.expire(line.t))
+            while self.controller.next_deadline() <= line.t:
+                self._apply(None, self.controller.expire(line.t))
             if isinstance(line, CommandInput) and not line.history:
-                line = with_history(line, self.coups, self._controller.state)
-            self._apply(self._controller.handle(line))
+                line = with_history(line, self.coups, self.controller.state)
+            self._apply(line, self.controller.handle(line))
 
-    def _apply(self, effects: list[Effect]) -> None:
-        assert self._controller
+    def _apply(self, line: Input | None, effects: list[Effect]) -> None:
+        for watcher in self._watchers:
+            watcher.step(line)
         for effect in effects:
             if isinstance(effect, Save):
                 self.coups.add(entry.coup for entry in effect.entries if entry.coup)
                 if self._instant_disk:
-                    self._apply(self._controller.handle(Disk(self._controller.state.now)))
+                    saved = Disk(self.controller.state.now)
+                    self._apply(saved, self.controller.handle(saved))

@@ -14,6 +14,12 @@ class Fault(Struct, frozen=True):
 
 _BY_HAND = 'Read the wheel, then "enter" the number, or "void" the coup.'
 
+FREE_SPACE = (
+    "It is safe to delete recordings/, bundles and backups that you have copied away, and to run "
+    '"sudo apt clean" and "sudo journalctl --vacuum-size=20M". '
+    "Never delete journal.sqlite-wal, which holds the latest results."
+)
+
 PARTS = {
     "wheel-port": Advice(
         "The wheel's serial adapter is unplugged, renamed or in use.",
@@ -37,7 +43,8 @@ PARTS = {
     ),
     "disk": Advice(
         "The disk is full, read-only, hung or failing, so no result can be recorded or lit.",
-        'Free some space or remount it. The journal is retried each second, and on "confirm".',
+        f'Free some space or remount it. "tapis doctor" names what is large. {FREE_SPACE} '
+        'The journal is retried each second, and on "confirm".',
     ),
     "no-device": Advice(
         "The configuration has lost the device of the game in play.",

@@ -10,6 +10,7 @@ from threading import Thread
 from typing import TypeVar
 
 from firmware_host.controller.effects import Save
+from firmware_host.daemon.recorder import give_up_space
 from firmware_host.errors import Problem
 from firmware_host.journal.entries import Checkpoint
 from firmware_host.journal.format import LOG_NAME
@@ -49,13 +50,21 @@ class JournalWriter:
     def save(self, save: Save) -> None:
         def job() -> None:
             try:
-                self._writer.append(save.entries, save.checkpoint)
+                self._append(save)
             except Exception as error:
                 self._post(partial(self._report, _reason(error)))
             else:
                 self._post(partial(self._report, None))
 
         self._jobs.put(job)
+
+    def _append(self, save: Save) -> None:
+        try:
+            self._writer.append(save.entries, save.checkpoint)
+        except Problem:
+            if not give_up_space(self._folder):
+                raise
+            self._writer.append(save.entries, save.checkpoint)
 
     def read(
         self,

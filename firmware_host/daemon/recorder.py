@@ -5,6 +5,8 @@ spares the SD card and the loop, at the price of the last few seconds in a power
 """
 
 import logging
+import os
+from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
@@ -20,6 +22,8 @@ FILES_TO_THE_CAP = 16
 MOST_FILES = 500
 # If the disk hangs, recording stops rather than memory filling.
 MOST_BATCHES = 32
+RESERVE = 32 << 20
+"""Bytes of the disk that are left to the journal, or an eighth of a smaller disk."""
 
 log = logging.getLogger(__name__)
 
@@ -27,6 +31,23 @@ log = logging.getLogger(__name__)
 def recordings(state_dir: Path) -> list[Path]:
     """Oldest first. They are numbered, since the clock may have stepped between two of them."""
     return sorted((state_dir / FOLDER_NAME).glob("[0-9]" * 8 + ".jsonl"))
+
+
+def _has_reserve(state_dir: Path) -> bool:
+    disk = os.statvfs(state_dir)
+    return disk.f_bavail * disk.f_frsize >= min(RESERVE, disk.f_blocks * disk.f_frsize // 8)
+
+
+def give_up_space(state_dir: Path) -> bool:
+    """Delete the oldest recordings until the journal has its reserve, and say whether any went."""
+    deleted = False
+    with suppress(OSError):
+        for file in recordings(state_dir):
+            if _has_reserve(state_dir):
+                break
+            file.unlink(missing_ok=True)
+            deleted = True
+    return deleted
 
 
 class Recorder:
@@ -84,10 +105,16 @@ class Recorder:
         while batch := self._batches.get():
             opens_file, data = batch
             try:
+                if not _has_reserve(self._state_dir):
+                    give_up_space(self._state_dir)
+                    if not _has_reserve(self._state_dir):
+                        raise OSError("the disk is nearly full, and the rest is for the journal")
                 if opens_file:
                     path = self._make_room(len(data))
                 if path:
-                    with path.open("ab") as file:
+                    # One that has been deleted is not made again, since it would have no header.
+                    with path.open("xb" if opens_file else "r+b") as file:
+                        file.seek(0, os.SEEK_END)
                         file.write(data)
                     self.error = None
             except OSError as error:

@@ -1,11 +1,12 @@
 """What the monitor shows: a running account of the inputs, and the state of things now."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from msgspec.structs import asdict
 
+from firmware_host.controller.core import Controller
 from firmware_host.controller.inputs import CommandInput, Disk, Edge, Link, ShoeBytes
 from firmware_host.controller.reporting import status_of
 from firmware_host.controller.traffic import Bytes, sender_of
@@ -20,32 +21,85 @@ BURN_SECONDS = 1.0
 RECENT_READS = 200
 
 
-class Monitor:
-    def __init__(self, tap: Tap, *, running: bool) -> None:
-        self._tap, self._running = tap, running
-        config = tap.mirror.config
+class Narrator:
+    """Tells of each input, once `mirror` has handled it."""
+
+    def __init__(self, mirror: Controller, levels: Mapping[int, int]) -> None:
+        self._mirror, self._levels = mirror, levels
+        config = mirror.config
         claims = [it for driver in config.input_devices().values() for it in driver.claims()]
         claims += [(name, wire.pin) for name, wire in config.button_pins().items()]
         self._names = {pin: name for name, pin in claims}
         self._wires = {wire.pin: wire for wire in config.inputs()}
+        self._burnt_until, self._burning = 0.0, self._is_burning()
+        self._standing = mirror.state.faults.standing
+
+    def events(self, heard: Heard) -> Iterator[tuple[str, str, bool]]:
+        """To which part something has happened, what, and whether it is raw."""
+        hidden = self._hides(heard, burning=self._burning)
+        if raw := self._raw(heard):
+            part, text = raw
+            yield part, "(a burnt card)" if hidden else text, _is_traffic(heard)
+        for device, reading in heard.readings:
+            if not hidden and self._is_news(reading):
+                yield device, _told(reading), False
+        self._standing, self._burning = self._mirror.state.faults.standing, self._is_burning()
+
+    def inputs(self) -> str:
+        return ", ".join(map(self._input, self._wires))
+
+    def _input(self, pin: int) -> str:
+        level = self._levels.get(pin)
+        if pin not in self._wires:
+            return f"GPIO {pin} {level}, which is no input of this table"
+        if level is None:
+            return f"{self._names[pin]} (GPIO {pin}) unclaimed"
+        on = self._wires[pin].is_active(level)
+        return f"{self._names[pin]} (GPIO {pin}) {level} {'ON' if on else 'off'}"
+
+    def _raw(self, heard: Heard) -> tuple[str, str] | None:
+        match line := heard.line:
+            case _ if isinstance(line, Bytes):
+                return sender_of(line), escaped(line.bytes)
+            case Edge() if not line.initial:
+                return "gpio", self._input(line.pin)
+            case CommandInput():
+                return "croupier", f"{line.command} {'' if line.value is None else line.value}"
+            case Link(error=None):
+                return line.device, "connected"
+            case Disk() if line.error:
+                return "disk", line.error
+        return None
+
+    def _is_news(self, reading: Reading) -> bool:
+        if isinstance(reading, FaultCleared):
+            return reading.code in self._standing
+        return not isinstance(reading, Poll)
+
+    def _is_burning(self) -> bool:
+        return self._mirror.state.table.shoe.to_burn > 0
+
+    def _hides(self, heard: Heard, *, burning: bool) -> bool:
+        """To name a burnt card would tell what is left in the shoe."""
+        if not isinstance(heard.line, ShoeBytes):
+            return False
+        in_play = self._mirror.state.table.play is not None
+        hidden = not in_play and (burning or heard.line.t < self._burnt_until)
+        self._burnt_until = heard.line.t + BURN_SECONDS if hidden else 0.0
+        return hidden
+
+
+class Monitor:
+    def __init__(self, tap: Tap, *, running: bool) -> None:
+        self._tap, self._running = tap, running
+        self._narrator = Narrator(tap.mirror, tap.levels)
         self._reads: dict[str, deque[tuple[float, bytes]]] = defaultdict(deque)
         self._advice: dict[str, str] = {}
-        self._burnt_until = 0.0
-        self._standing = set(tap.mirror.state.faults.standing)
 
     def events(self) -> Iterator[tuple[str, str, bool]]:
-        """After a short wait, what has happened: to which part, what, and whether it is raw."""
-        burning = self._is_burning()
+        """After a short wait, what has happened."""
         for heard in self._tap.take():
-            hidden = self._hides(heard, burning=burning)
-            if raw := self._raw(heard):
-                part, text = raw
-                yield part, "(a burnt card)" if hidden else text, _is_traffic(heard)
-            for device, reading in heard.readings:
-                if not hidden and self._is_news(reading):
-                    yield device, _told(reading), False
-            self._standing = set(self._tap.mirror.state.faults.standing)
-            burning = self._is_burning()
+            yield from self._narrator.events(heard)
             if isinstance(heard.line, Bytes):
                 self._ask_driver(heard.line)
 
@@ -75,47 +129,9 @@ class Monitor:
             state[device] = ", ".join(f"{name} {round(it, 1)}" for name, it in gauges.items())
         if advice := " ".join(filter(None, self._advice.values())):
             state["advice"] = advice
-        if self._wires:
-            state["inputs"] = ", ".join(map(self._input, self._wires))
+        if inputs := self._narrator.inputs():
+            state["inputs"] = inputs
         return state
-
-    def _input(self, pin: int) -> str:
-        level = self._tap.levels.get(pin)
-        if level is None:
-            return f"{self._names[pin]} (GPIO {pin}) unclaimed"
-        on = self._wires[pin].is_active(level)
-        return f"{self._names[pin]} (GPIO {pin}) {level} {'ON' if on else 'off'}"
-
-    def _raw(self, heard: Heard) -> tuple[str, str] | None:
-        match line := heard.line:
-            case _ if isinstance(line, Bytes):
-                return sender_of(line), escaped(line.bytes)
-            case Edge() if not line.initial:
-                return "gpio", self._input(line.pin)
-            case CommandInput():
-                return "croupier", f"{line.command} {'' if line.value is None else line.value}"
-            case Link(error=None):
-                return line.device, "connected"
-            case Disk() if line.error:
-                return "disk", line.error
-        return None
-
-    def _is_news(self, reading: Reading) -> bool:
-        if isinstance(reading, FaultCleared):
-            return reading.code in self._standing
-        return not isinstance(reading, Poll)
-
-    def _is_burning(self) -> bool:
-        return self._tap.mirror.state.table.shoe.to_burn > 0
-
-    def _hides(self, heard: Heard, *, burning: bool) -> bool:
-        """To name a burnt card would tell what is left in the shoe."""
-        if not isinstance(heard.line, ShoeBytes):
-            return False
-        in_play = self._tap.mirror.state.table.play is not None
-        hidden = not in_play and (burning or heard.line.t < self._burnt_until)
-        self._burnt_until = heard.line.t + BURN_SECONDS if hidden else 0.0
-        return hidden
 
 
 def _is_traffic(heard: Heard) -> bool:

@@ -10,7 +10,8 @@ import pytest
 import hardware.api
 from firmware_host.daemon.recorder import recordings
 from tests.support import wire
-from tests.support.daemon import TAPIS, RunningTable, until
+from tests.support.daemon import TAPIS, WHEEL, RunningTable, until
+from tests.support.fake_table import configured
 from tests.support.pages import DOCS
 
 PAGE = (DOCS / "drivers.md").read_text()
@@ -107,7 +108,7 @@ def test_they_pass_check_run_doctor_and_replay(table, package):
     # Under a configuration that does not name them, no stored file may have them imported.
     for name in ("wheel", "shoe", "lamps"):
         spoil(package / f"toy/{name}.py", "from hardware.api", f"{MARK}from hardware.api")
-    table.config_path.unlink()
+    configured(table.folder, WHEEL)
     for stored in (recording, table.folder / "bundle.zip"):
         refused = table.tapis("replay", stored)
         assert refused.returncode == 2

@@ -5,20 +5,21 @@ the next recording, or to its own last line if that comes sooner: a kill loses t
 """
 
 from bisect import bisect
-from collections.abc import Callable, Iterator
-from itertools import groupby
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import chain, groupby
 from math import inf
 from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
 
-from firmware_host.config.drivers import UnloadedDriver
-from firmware_host.controller.capture import Header, controller_at, read_capture
-from firmware_host.controller.effects import Save
+from firmware_host.controller.capture import Header
+from firmware_host.controller.inputs import Input
+from firmware_host.controller.replay import EntryWatcher, Replay, Watcher
 from firmware_host.coup.record import Coup
 from firmware_host.diagnostics.bundle.format import Bundle
-from firmware_host.errors import BadInput
+from firmware_host.diagnostics.recordings import Advance, recording
 from firmware_host.journal.entries import Entry, local_time, timestamp
 from firmware_host.journal.scratch import ScratchCoups
 
@@ -47,6 +48,8 @@ class Comparison(Struct):
     agreed: int = 0
     """Coups, counting each correction as one more."""
     differences: list[Difference] = []
+    outside: int = 0
+    """Coups whose entries are older or newer than those in the bundle."""
     notes: list[str] = []
     """What could not be compared, and why."""
 
@@ -65,11 +68,14 @@ class Stretch(Struct):
     """By entry. Another version of Tapis adds an entry at start-up, so these may be out by two."""
 
 
-def compare(bundle: Bundle, history: ScratchCoups, advance: Callable[[int], None]) -> Comparison:
+def compare(
+    bundle: Bundle, history: ScratchCoups, watcher: Watcher, advance: Advance
+) -> Comparison:
     """The replayed coups are added to `history`."""
     found, manifest = Comparison(), bundle.manifest
     journal = [_slim(entry) for entry in bundle.entries()]
-    stretches = [it for name in bundle.recordings if (it := _play(bundle, name, advance, found))]
+    recordings = {it: recording(bundle, it, found.notes, advance) for it in bundle.recordings}
+    stretches = [it for name, lines in recordings.items() if (it := _play(name, lines, watcher))]
     covered: set[int] = set()
     for place, stretch in enumerate(stretches):
         end = min((later.after for later in stretches[place + 1 :]), default=inf)
@@ -80,6 +86,8 @@ def compare(bundle: Bundle, history: ScratchCoups, advance: Callable[[int], None
 
     if manifest.after_entry:
         found.notes.insert(0, f"The bundle's journal begins at entry {manifest.after_entry + 1}.")
+    if found.outside:
+        found.notes.append(f"Coups outside its part of the journal, not compared: {found.outside}.")
     if manifest.journal_error:
         found.notes.append(f"The journal could not be read to its end: {manifest.journal_error}")
     for is_covered, entries in groupby(journal, lambda entry: entry.entry in covered):
@@ -92,33 +100,24 @@ def _slim(entry: Entry) -> Entry:
     return msgspec.structs.replace(entry, text="", settings=None, command=None)
 
 
-def _play(
-    bundle: Bundle, name: str, advance: Callable[[int], None], found: Comparison
-) -> Stretch | None:
-    """As much as can be read, since a power cut may have spoilt the rest."""
-    controller, after, latest = None, 0, 0.0
-    entries: list[Entry] = []
-    try:
-        for line in read_capture(bundle.open(name), name, advance):
-            if isinstance(line, Header) == bool(controller):
-                raise BadInput(f"{name}: a recording has one header, on its first line.")
-            if isinstance(line, Header):
-                controller, after = controller_at(line), line.state.saves.last_entry
-                continue
-            assert controller
-            for effect in controller.handle(line):
-                if isinstance(effect, Save):
-                    entries += (entry for entry in effect.entries if entry.coup)
-            latest = max(latest, controller.state.wall)
-    except UnloadedDriver:
-        raise
-    except BadInput as error:
-        found.notes.append(f"Not replayed from here on: {error}")
-    if controller is None:
+def _play(name: str, lines: Iterator[Input | Header], watcher: Watcher) -> Stretch | None:
+    header = next(lines, None)
+    if not isinstance(header, Header):
         return None
-    saves = controller.state.saves
-    coups = {it.entry: it.coup for it in [*entries, *saves.unsaved] if it.coup and it.entry > after}
-    return Stretch(name, after, timestamp(latest), saves.saved.entry, coups)
+    with closing(replay := Replay(watcher, written := _Coups())):
+        replay.play(chain([header], lines))
+    after, saved = header.state.saves.last_entry, replay.controller.state.saves.saved.entry
+    return Stretch(name, after, timestamp(written.latest), saved, written.coups)
+
+
+class _Coups(EntryWatcher):
+    def __init__(self) -> None:
+        self.coups: dict[int, Coup] = {}
+        self.latest = 0.0
+
+    def step(self, line: Input | None) -> None:
+        self.coups |= {it.entry: it.coup for it in self.new_entries() if it.coup}
+        self.latest = max(self.latest, self.controller.state.wall)
 
 
 def _span(journal: list[Entry], stretch: Stretch, end: float) -> Iterator[Entry]:
@@ -135,7 +134,8 @@ def _match(
     journalled = {(it.coup.name(), it.coup.revision): it.coup for it in span if it.coup}
     for number, coup in stretch.coups.items():
         theirs = journalled.pop((coup.name(), coup.revision), None)
-        if theirs is None and number > stretch.saved:
+        in_bundle = held[0] < number <= held[1]
+        if theirs is None and in_bundle and number > stretch.saved:
             found.notes.append(
                 f"{coup.name()} ({coup.summary()}) was still unsaved at the end of "
                 f"{stretch.name}, and is not in the journal."
@@ -144,8 +144,10 @@ def _match(
         yield coup
         if theirs == coup:
             found.agreed += 1
-        elif theirs or held[0] < number <= held[1]:
+        elif theirs or in_bundle:
             found.differences.append(Difference(stretch.name, theirs, coup))
+        else:
+            found.outside += 1
     found.differences += (Difference(stretch.name, it, None) for it in journalled.values())
 
 

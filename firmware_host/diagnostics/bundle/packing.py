@@ -20,11 +20,13 @@ from firmware_host.config import Config
 from firmware_host.controller.capture import LONGEST_LINE, Header
 from firmware_host.daemon.recorder import recordings
 from firmware_host.diagnostics.bundle.format import (
+    CONFIGURATION,
     FORMAT,
     JOURNAL,
     MANIFEST,
     MOST_ENTRIES,
     RECORDINGS,
+    REPORT,
     Manifest,
 )
 from firmware_host.diagnostics.bundle.secrets import scrubbed
@@ -80,7 +82,7 @@ def pack(config: Config, report: Report, target: IO[bytes], megabytes: int) -> M
             shows_cards=config.shoe is not None,
             left_out=tuple(left_out),
         )
-        parts = {"configuration.json": config, "doctor.json": report, MANIFEST: manifest}
+        parts = {CONFIGURATION: config, REPORT: report, MANIFEST: manifest}
         for name, part in parts.items():
             text = msgspec.json.format(scrubbed(msgspec.json.encode(part)))
             archive.writestr(_dated(name), text + b"\n")

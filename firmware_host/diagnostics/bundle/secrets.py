@@ -1,6 +1,9 @@
 """Takes credentials out of a line of JSON, wherever in it they have been quoted."""
 
 import re
+from typing import Any
+
+import msgspec
 
 _LETTER = rb'(?:[^"\\]|\\.)'  # of a JSON string
 _SECRETS = (
@@ -26,3 +29,7 @@ def scrubbed(line: bytes) -> bytes:
         for secret, stand_in in _SECRETS:
             line = secret.sub(stand_in, line)
     return line
+
+
+def without_secrets(settings: object) -> dict[str, Any]:
+    return dict(msgspec.json.decode(scrubbed(msgspec.json.encode(settings))))

@@ -15,9 +15,10 @@ from firmware_host.diagnostics.doctor.inputs import check_inputs
 from firmware_host.diagnostics.doctor.listening import USUAL_SECONDS, Listening
 from firmware_host.diagnostics.doctor.machine import check_clock, check_pi, check_service
 from firmware_host.diagnostics.doctor.outputs import ask_about_outputs, check_outputs
+from firmware_host.diagnostics.doctor.past import check_past
 from firmware_host.diagnostics.doctor.storage import check_folder, check_journal
 from firmware_host.diagnostics.tap import open_tap
-from firmware_host.errors import Problem
+from firmware_host.errors import BadInput, Problem
 from firmware_host.journal.entries import timestamp
 from hardware.faults import Finding, Part, Verdict
 
@@ -46,8 +47,11 @@ class Report(Struct, frozen=True, kw_only=True):
     checks: list[Finding]
 
 
-def examine(config: Config, seconds: float = USUAL_SECONDS) -> Report:
-    checks = [Finding("configuration", "pass", f"{config.table.name}, {config.table.game}.")]
+def examine(
+    config: Config, seconds: float = USUAL_SECONDS, mistake: BadInput | None = None
+) -> Report:
+    """With a `mistake` in the file, `config` is what stands in for it."""
+    checks = list(_check_configuration(config, mistake))
     running = None
     try:
         with access_table(config.state_dir) as running:
@@ -61,11 +65,13 @@ def examine(config: Config, seconds: float = USUAL_SECONDS) -> Report:
         checks += [Finding(part, "not-checked", busy) for part in parts]
 
     journal, last_entry = check_journal(config)
+    if any(it.part == "journal" and it.status == "fail" for it in checks):
+        journal = [it for it in journal if it.status != "pass"]  # sound, but taking no more
     checks += check_pi(needs_pins=bool(config.claims()))
     for driver in config.drivers():
         checks += ask_driver(driver.role, driver, driver.check_machine)
     checks += [check_clock(last_entry), *check_folder(config.state_dir), *journal]
-    checks += check_backups(config)
+    checks += [*check_backups(config), *check_past(config)]
     return Report(
         ok=all(check.status != "fail" for check in checks),
         table=config.table.name,
@@ -74,6 +80,16 @@ def examine(config: Config, seconds: float = USUAL_SECONDS) -> Report:
         running=running is not None,
         checks=checks,
     )
+
+
+def _check_configuration(config: Config, mistake: BadInput | None) -> Iterator[Finding]:
+    if not mistake:
+        yield Finding("configuration", "pass", f"{config.table.name}, {config.table.game}.")
+        return
+    fix = 'The table cannot start until that is mended. "tapis check" shows what has changed.'
+    yield Finding("configuration", "fail", str(mistake)[:2000], fix)
+    if not config.drivers():
+        yield Finding("configuration", "not-checked", "The devices, whose settings are unknown.")
 
 
 def _check_table(config: Config, running: Running | None, seconds: float) -> list[Finding]:

@@ -10,6 +10,7 @@ from firmware_host.diagnostics.doctor.ports import (
     check_port,
     check_reading,
     check_swapped,
+    count_earlier,
 )
 from hardware.driver import InputDriver
 from hardware.drivers import InputRole
@@ -26,6 +27,7 @@ def check_inputs(heard: Listening, daemon: int | None) -> Iterator[Finding]:
         if all(it.part != device for it in swapped):
             yield from ask_driver(device, driver, partial(_check, heard, device, driver, daemon))
         yield from check_port(device, driver)
+        yield from count_earlier(heard, device)
     for name, wire in heard.config.button_pins().items():
         yield _refused(heard, "button", wire.pin) or _check_button(heard, name, wire)
 

@@ -33,6 +33,7 @@ class Listening:
         }
         self.button_faults: dict[str, str] = {}
         """By name. One that clears while the doctor listens is still a fault."""
+        self._counted = self.mirror.gauges()
         began, spent = monotonic(), 0.0
         while spent < seconds or (spent < DOUBTFUL_SECONDS and self._in_doubt()):
             for heard in tap.take():
@@ -44,6 +45,15 @@ class Listening:
         """The detail of a fault that stands."""
         standing = self.mirror.state.faults.standing.get(code)
         return standing[1].detail if standing else None
+
+    def counts(self, device: str, *, earlier: bool = False) -> tuple[int, int]:
+        """The good lines and the bad: while the doctor listened, or from the start until then."""
+        before, now = self._counted.get(device, {}), self.mirror.gauges().get(device, {})
+        good, bad = (
+            int(before.get(it, 0) if earlier else max(now.get(it, 0) - before.get(it, 0), 0))
+            for it in ("lines", "errors")
+        )
+        return good, bad
 
     def observation(self, device: InputRole) -> Observation:
         pockets, (_, memories) = self.config.roulette.pockets, self.mirror.snapshot()
@@ -76,6 +86,8 @@ class Listening:
         if self.fault(f"{device}-port") or self.fault(f"{device}-silent"):
             return False
         traffic = self.traffic[device]
+        if traffic.sender() and self.counts(device)[1] == 1:  # a torn line, or the first of many
+            return True
         if not (traffic.opened and driver.never_silent):
             return not traffic.opened
         return not (

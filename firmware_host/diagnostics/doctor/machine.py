@@ -15,6 +15,9 @@ HOT, TOO_HOT = 80, 85
 
 SAGGING_NOW, SAGGED_SINCE_BOOT = 1 << 0, 1 << 16
 CLOCK_SLACK = 60
+CLOCKS = Path("/sys/class/rtc")
+FLAT_MICROVOLTS = 1_300_000
+"""Far below any 3 V cell that still holds a charge."""
 
 _SUPPLY = "Use the Pi's own supply with a short cable, and power the lamps from another."
 _SET_CLOCK = 'Connect the network or fit a real-time clock, or use "sudo date -s".'
@@ -75,12 +78,21 @@ def check_clock(last_entry: str | None) -> Finding:
     synchronised = _ask_systemd("timedatectl", "show").get("NTPSynchronized")
     if synchronised == "yes":
         return Finding("clock", "pass", f"{now}, set from the network.")
-    if Path("/sys/class/rtc/rtc0").exists():
+    if any(map(_keeps_time, CLOCKS.glob("rtc*"))):
         return Finding("clock", "pass", f"{now}, with a real-time clock. Compare it with a watch.")
+    if any(CLOCKS.glob("rtc*")):
+        flat = f"{now}. The real-time clock has no battery, so a power cut loses the time."
+        return Finding("clock", "warn", flat, "Fit its battery, or connect the network.")
     if synchronised == "no":
         adrift = f"{now}, with neither network time nor a real-time clock to vouch for it."
         return Finding("clock", "warn", adrift, _SET_CLOCK)
     return Finding("clock", "not-checked", f"It says {now}.", "Compare it with a watch.")
+
+
+def _keeps_time(clock: Path) -> bool:
+    """A Pi 5's clock is there with or without a battery. Its driver gives the battery's voltage."""
+    microvolts = _read(clock / "battery_voltage")
+    return microvolts is None or int(microvolts) >= FLAT_MICROVOLTS
 
 
 def check_service(daemon: Service | None) -> Finding:

@@ -26,7 +26,7 @@ def check_port(device: InputRole, driver: InputDriver) -> Iterator[Finding]:
     pi_5 = (pi_model() or "").startswith("Raspberry Pi 5")
     if driver.port == "/dev/serial0" and pi_5 and not on_header:
         debug = "On a Pi 5, /dev/serial0 is the debug connector, and not GPIO 14 and 15."
-        fix = 'For those pins, add dtparam=uart0=on to config.txt, and set port = "/dev/ttyAMA0".'
+        fix = 'For those, add dtoverlay=uart0-pi5 to config.txt, and set port = "/dev/ttyAMA0".'
         yield Finding(device, "warn", debug, fix)
     if os.geteuid():
         unseen = f"Whether another user's program reads {driver.port}, which only root can see."
@@ -89,9 +89,8 @@ def check_swapped(heard: Listening) -> list[Finding]:
 
 
 def check_reading(heard: Listening, device: InputRole, driver: InputDriver) -> Iterator[Finding]:
-    """A daemon has counted since it started. One bad line is no sign: the first is often torn."""
-    traffic, gauges = heard.traffic[device], heard.mirror.gauges().get(device, {})
-    good, bad = int(gauges.get("lines", 0)), int(gauges.get("errors", 0))
+    """One bad line is no sign: the first is often torn."""
+    traffic, (good, bad) = heard.traffic[device], heard.counts(device)
     talking, fix = f"The {device} talks on {driver.address()}", driver.remedy(silent=False)
     if not traffic.sender() and traffic.kind() != "silent":
         if traffic.kind() == "noise" and isinstance(driver, SerialDriver):
@@ -99,11 +98,11 @@ def check_reading(heard: Listening, device: InputRole, driver: InputDriver) -> I
         status: Verdict = "warn" if good else "fail"
         yield Finding(device, status, _unreadable(heard, device, driver), fix)
     elif bad > 1 and bad > NOISY * (good + bad):
-        noisy = f"{talking}, but {bad:,} of {good + bad:,} lines were unreadable."
+        noisy = f"{talking}, but {bad:,} of {good + bad:,} lines were unreadable just now."
         yield Finding(device, "warn" if good else "fail", noisy, fix)
     elif good or traffic.sender():
         yield Finding(
-            device, "pass", f"{talking}. Lines read: {good:,}." if good else f"{talking}."
+            device, "pass", f"{talking}. Lines read just now: {good:,}." if good else f"{talking}."
         )
     else:
         yield Finding(device, "pass", f"{driver.address()} is open.")
@@ -112,6 +111,14 @@ def check_reading(heard: Listening, device: InputRole, driver: InputDriver) -> I
         )
         fix = f'{act} during "tapis doctor --seconds 10", with the table closed.'
         yield Finding(device, "not-checked", "Its reading, since it sent nothing.", fix)
+
+
+def count_earlier(heard: Listening, device: InputRole) -> Iterator[Finding]:
+    """The daemon's totals, which say nothing of how the line is now."""
+    good, bad = heard.counts(device, earlier=True)
+    if bad:
+        totals = f"Since the table started, {bad:,} of {good + bad:,} lines were unreadable."
+        yield Finding(device, "pass", totals, past=True)
 
 
 def _unreadable(heard: Listening, device: InputRole, driver: InputDriver) -> str:

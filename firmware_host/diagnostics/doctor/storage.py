@@ -12,6 +12,7 @@ from tempfile import TemporaryFile
 from time import monotonic
 
 from firmware_host.config import Config
+from firmware_host.coup.faults import FREE_SPACE
 from firmware_host.daemon.recorder import FOLDER_NAME
 from firmware_host.diagnostics.bias.wheels import assess_wheels
 from firmware_host.diagnostics.doctor.finding import failure
@@ -25,6 +26,7 @@ LOW_MEGABYTES, LEAST_MEGABYTES = 250, 20
 SLOW_FSYNC, SLOWEST_FSYNC = 0.1, 0.5
 MOST_ENTRIES = 10_000
 MOST_COUPS = 20_000
+SYSTEM_FOLDERS = Path("/var/log"), Path("/var/cache/apt")
 
 
 def check_folder(folder: Path) -> Iterator[Finding]:
@@ -87,8 +89,21 @@ def _check_space(folder: Path) -> Finding:
         "disk-space",
         "warn" if megabytes >= LEAST_MEGABYTES else "fail",
         f"Only {megabytes} MiB free. On a full disk, no result can be lit.",
-        "Free some space, or lower megabytes in [recorder].",
+        f"{_sizes(folder)} {FREE_SPACE}",
     )
+
+
+def _sizes(folder: Path) -> str:
+    """Of the usual culprits that are on this disk, largest first."""
+    sizes: dict[Path, int] = {}
+    for place in (folder / FOLDER_NAME, folder / "archives", *folder.glob("*.*"), *SYSTEM_FOLDERS):
+        with suppress(OSError):
+            if place.stat().st_dev == folder.stat().st_dev:
+                files = place.rglob("*") if place.is_dir() else [place]
+                sizes[place] = sum(file.lstat().st_size for file in files)
+    largest = sorted(sizes, key=sizes.__getitem__, reverse=True)[:5]
+    named = [f"{it} ({sizes[it] / 2**20:,.1f} MiB)" for it in largest if sizes[it]]
+    return f"Largest: {', '.join(named) or 'nothing of Tapis'}."
 
 
 def _check_speed(folder: Path) -> Finding:

@@ -112,7 +112,7 @@ def test_a_name_that_is_taken_meanwhile_is_left_alone(tmp_path):
 )
 def test_a_signal_leaves_nothing_behind(old, tmp_path, monkeypatch, command, work, number):
     (folder := tmp_path / "usb").mkdir()
-    monkeypatch.setattr(work, lambda _: signal.raise_signal(number))
+    monkeypatch.setattr(work, lambda *_, **__: signal.raise_signal(number))
     before = signal.signal(number, lambda *_: pytest.fail("the signal would have killed it"))
     try:
         assert old.tapis(command, folder).exit_code == 128 + number

@@ -109,9 +109,10 @@ def test_the_turn_of_the_day_is_noticed_and_a_failure_is_shown(table, monkeypatc
     runner.saved(save.checkpoint.entry)
     until(lambda: runs)
     monkeypatch.delattr(runner, "_back_up")
-    table.config_path.write_text("half an edit")
-    table.close_and_open().at(30)
-    assert "has a mistake" in until(lambda: runner.error)
+    table.close_and_open()
+    (table.state_dir / "journal.sqlite").rename(table.state_dir / "moved")
+    table.at(30)
+    assert "is damaged" in until(lambda: runner.error)
     runner.close()
     assert (len(runs), list(table.usb.iterdir())) == (1, [])
 

@@ -1,0 +1,66 @@
+"""`tapis check`."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+from firmware_host.cli.options import config_path, printable
+from firmware_host.cli.source import from_bundle, refuse_config
+from firmware_host.config import load_config
+from firmware_host.config.salvage import changes_in, state_dir_of
+from firmware_host.config.settings import Change, as_toml, changes
+from firmware_host.daemon.last_run import settings_last_run
+from firmware_host.diagnostics.bundle.format import open_bundle
+from firmware_host.errors import BadInput, Problem
+
+
+@click.command()
+@click.option("--last-run", is_flag=True, help="Print the settings last run, as a file to use.")
+@from_bundle("Print the settings that a bundle was made with.")
+@config_path
+def check(last_run: bool, bundle: Path | None, config_path: Path) -> None:
+    """Check the configuration, touching no hardware.
+
+    It also shows how the file differs from the settings that the table last ran with.
+    """
+    if bundle:
+        refuse_config("bundle")
+        with open_bundle(bundle) as opened:
+            sys.stdout.buffer.write(as_toml(opened.settings()))
+        return
+    try:
+        config = load_config(config_path)
+    except BadInput:
+        folder = state_dir_of(config_path)
+        if not (old := folder and settings_last_run(folder)):
+            raise
+        if not last_run:
+            _print_changes(changes_in(config_path, old))
+            raise
+    else:
+        old = settings_last_run(config.state_dir)
+    if last_run:
+        if not old:
+            raise Problem(f"No table has run on {config.state_dir}, or this user may not read it.")
+        sys.stdout.buffer.write(as_toml(old, config_path.absolute().parent))
+        return
+
+    click.echo(printable(f"{config_path} is good: {config.table.name}, {config.table.game}."))
+    for driver in config.drivers():
+        click.echo(printable(f"  {driver.role}: {driver.summary()}"))
+    if config.buttons:
+        click.echo(f"  buttons: {', '.join(config.buttons)}")
+    for warning in config.screens.missing_files():
+        click.echo(f"  {warning}")
+    if old and not _print_changes(changes(old, config)):
+        click.echo("The table last ran with these same settings.")
+
+
+def _print_changes(changed: Iterable[Change]) -> bool:
+    if lines := list(dict.fromkeys(map(str, changed))):
+        click.echo('It differs from the settings last run, which "tapis check --last-run" prints:')
+    for line in lines:
+        click.echo(printable(f"  {line}"))
+    return bool(lines)

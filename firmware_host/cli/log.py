@@ -1,0 +1,160 @@
+"""`tapis log`."""
+
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from datetime import datetime
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import cast, get_args
+
+import click
+from msgspec import Struct
+
+from firmware_host.books.spreadsheets import csv_line
+from firmware_host.cli.history import entry_line
+from firmware_host.cli.options import config_path, json_flag, print_json
+from firmware_host.cli.selection import WHEN, csv_flag, stamp_of
+from firmware_host.cli.source import open_source, refuse_config
+from firmware_host.coup.commands import COMMANDS
+from firmware_host.diagnostics.bundle.format import has_manifest, open_bundle
+from firmware_host.diagnostics.log import COLUMNS, CONTEXT, Log, LogLine
+from firmware_host.journal.entries import Entry, Kind, local_time
+from firmware_host.journal.reader import Reader
+from firmware_host.journal.search import search
+
+FOLLOW_SECONDS = 0.5
+
+_KINDS = get_args(Kind)
+
+
+class Wanted(Struct, frozen=True):
+    since: str
+    until: str
+    kinds: frozenset[str]
+    """Of entry, or the names of commands."""
+    by: str | None
+    code: str | None
+    last: int | None
+
+    def stored_kinds(self) -> tuple[Kind, ...]:
+        commands = {"command"} if self.kinds & COMMANDS.keys() else set()
+        return cast(tuple[Kind, ...], tuple(self.kinds.intersection(_KINDS) | commands))
+
+    def lines(self, log: Log, entries: Iterable[Entry]) -> Iterator[LogLine]:
+        for entry in entries:
+            kinds = {entry.kind, entry.command and entry.command.command}
+            if self.since <= entry.time < self.until and (not self.kinds or self.kinds & kinds):
+                line = log.line(entry)
+                by_them = self.by is None or self.by.casefold() == (line.by or "").casefold()
+                if by_them and self.code in (None, line.code):
+                    yield line
+
+    def listing(
+        self, log: Log, forward: Iterable[Entry], backward: Iterable[Entry]
+    ) -> Iterable[LogLine]:
+        if self.last:
+            return reversed([*islice(self.lines(log, backward), self.last)])
+        return self.lines(log, forward)
+
+
+@click.command()
+@click.option("--last", type=click.IntRange(1, 10**9), metavar="N", help="Only the last N.")
+@click.option("--since", type=WHEN, metavar="WHEN", help="From '2026-03-01 21:00', or 2h ago: 2h.")
+@click.option("--until", type=WHEN, metavar="WHEN", help="Before then. Both are in local time.")
+@click.option(
+    "--kind",
+    "kinds",
+    type=click.Choice(dict.fromkeys((*_KINDS, *COMMANDS)), case_sensitive=False),
+    multiple=True,
+    metavar="KIND",
+    help=f"One of {', '.join(_KINDS)}; or a command, such as bank or new-shoe. It may be repeated.",
+)
+@click.option("--code", metavar="CODE", help="Only this fault, such as wheel-port.")
+@click.option("--by", metavar="NAME", help="Only what this person did.")
+@click.option("-f", "--follow", is_flag=True, help="Go on with new entries, until Ctrl-C.")
+@csv_flag
+@json_flag
+@click.option(
+    "--from",
+    "archive",
+    type=click.Path(path_type=Path, readable=False),
+    metavar="FILE",
+    help="Read a backup or a bundle, with no configuration.",
+)
+@config_path
+def log(
+    last: int | None,
+    since: datetime | None,
+    until: datetime | None,
+    kinds: Sequence[str],
+    code: str | None,
+    by: str | None,
+    follow: bool,
+    as_csv: bool,
+    as_json: bool,
+    archive: Path | None,
+    config_path: Path,
+) -> None:
+    """List the journal: faults, commands, starts and changes."""
+    if as_csv and as_json:
+        raise click.UsageError("Give only one of --csv and --json.")
+    if follow and (archive or until):
+        raise click.UsageError("--follow goes with neither --from nor --until.")
+    wanted = Wanted(stamp_of(since) or "", stamp_of(until) or "~", frozenset(kinds), by, code, last)
+    show = print_json if as_json else _print_row if as_csv else _print_line
+
+    def print_all(lines: Iterable[LogLine]) -> None:
+        if as_csv:
+            sys.stdout.write(csv_line(COLUMNS))
+        if not sum(show(line) is None for line in lines) and not (as_csv or as_json or follow):
+            click.echo("No entries.")
+
+    if archive and has_manifest(archive):
+        refuse_config("bundle")
+        with open_bundle(archive) as bundle:
+            entries = list(bundle.entries())
+            print_all(wanted.listing(Log(entries), entries, reversed(entries)))
+        return
+    with open_source(config_path, [archive] if archive else []) as source:
+        with Reader(source.config.state_dir) as journal:
+            head, stored = journal.head(), wanted.stored_kinds()
+            told = Log(search(journal, CONTEXT, last=head[0]))
+            find = partial(search, journal, stored, since=wanted.since, last=head[0])
+            print_all(wanted.listing(told, find(), find(backwards=True)))
+        if follow:
+            with suppress(KeyboardInterrupt):
+                _follow(source.config.state_dir, head, told, wanted, show)
+
+
+def _follow(
+    folder: Path,
+    head: tuple[int, bytes],
+    told: Log,
+    wanted: Wanted,
+    show: Callable[[LogLine], None],
+) -> None:
+    while True:
+        sys.stdout.flush()
+        time.sleep(FOLLOW_SECONDS)
+        # A reader that stayed open would keep the daemon from folding its log at a stop.
+        with Reader(folder) as journal:
+            (last, digest), head = head, journal.head()
+            if last and next((row[-1] for row in journal.rows(last - 1)), None) != digest:
+                click.echo("The journal has been replaced. This is the new one.", err=True)
+                last, told = 0, Log()
+            new = list(islice(journal.entries(last), max(head[0] - last, 0)))
+        told.note(new)
+        for line in wanted.lines(told, new):
+            show(line)
+
+
+def _print_line(line: LogLine) -> None:
+    click.echo(f"{line.entry:>7}  {entry_line(line)}")
+
+
+def _print_row(line: LogLine) -> None:
+    cells = {"local_time": local_time(line.time)}
+    sys.stdout.write(csv_line(cells.get(it) or getattr(line, it) for it in COLUMNS))

@@ -1,0 +1,84 @@
+import csv
+import json
+import subprocess
+
+import pytest
+
+from firmware_host.controller.inputs import Link, StaffChange
+from tests.support.commands import run_tapis
+from tests.support.core import WHEEL, configure
+from tests.support.daemon import TAPIS
+
+
+@pytest.fixture
+def table(books):
+    table = books.play()
+    table.give("croupier", "Ada", by="Grace")
+    table.feed(Link(table.t, "wheel", "unplugged"))
+    table.wait(12)
+    table.feed(Link(table.t, "wheel"))
+    table.spin("17")
+    table.give("bank", "500", kind="fill", by="=Max", reason="short of chips")
+    table.feed(StaffChange(table.t, "Ada is added", "Grace"))
+    table.wait(3600)
+    wheel = WHEEL | {"port": "socket://me:hunter2@localhost:1"}
+    table.start(configure(roulette={"zero": "partage"}, wheel=wheel))
+    return table
+
+
+def test_every_entry_is_listed_oldest_first(books, table):
+    lines = books.json("log")
+    assert [line["entry"] for line in lines] == [entry.entry for entry in table.entries]
+    assert all(line["time"] and line["kind"] and line["text"] for line in lines)
+    assert books.json("log", "--last", 3) == lines[-3:]
+
+
+def test_a_fault_has_its_length(books, table):
+    fault, mended = books.json("log", "--code", "wheel-port")
+    assert (fault["text"], fault["seconds"]) == ("unplugged, for 12.0 s", 12)
+    assert mended["text"] == "Cleared after 12.0 s"
+    table.feed(Link(table.t, "wheel", "gone"))
+    assert "wheel-port: gone, not yet cleared" in books.tapis("log", "--last", 1).stdout
+
+
+def test_a_change_of_settings_is_named_without_its_secret(books, table):
+    _, changed = books.json("log", "--kind", "configuration")
+    assert '[roulette] zero was "prison", now "partage"' in changed["text"]
+    assert [it["setting"] for it in changed["changes"]] == ["[roulette] zero", "[wheel] port"]
+    assert "hunter2" not in json.dumps(changed)
+    assert [it.get("unclean") for it in books.json("log", "--kind", "start")] == [None, True]
+
+
+def test_filters(books, table):
+    def kinds(*filters):
+        return [line["kind"] for line in books.json("log", *filters)]
+
+    assert kinds("--by", "grace") == ["command", "staff"]
+    assert kinds("--kind", "bank", "--kind", "coup") == ["coup", "command"]
+    restart = books.json("log", "--kind", "start")[1]["time"]
+    assert kinds("--since", restart)[:2] == ["start", "configuration"]
+    assert kinds("--until", restart, "--kind", "start") == ["start"]
+    assert books.tapis("log", "--by", "nobody").stdout == "No entries.\n"
+    assert books.tapis("log", "--kind", "falt").exit_code == 2
+
+
+def test_csv_keeps_a_name_from_being_a_formula(books, table):
+    (row,) = csv.DictReader(books.tapis("log", "--csv", "--kind", "bank").stdout.splitlines())
+    assert (row["by"], row["reason"], row["text"]) == ("'=Max", "short of chips", "bank fill 500")
+
+
+def test_a_backup_is_read_with_no_configuration(books, table, tmp_path):
+    books.tapis("backup", tmp_path / "it.zip")
+    assert run_tapis("log", "--from", tmp_path / "it.zip").stdout == books.tapis("log").stdout
+
+
+def test_follow(books, table):
+    command = [*TAPIS, "log", "-f", "--last", "1", "--by", "Grace", "-c", books.config_path]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as log:
+        try:
+            assert "Ada is added" in log.stdout.readline()
+            table.give("next", by="Ada")
+            table.give("croupier", "Lin", by="Grace")
+            assert "croupier Lin, by Grace" in log.stdout.readline()
+        finally:
+            log.kill()
