@@ -192,6 +192,20 @@ PLANTS = [Plant(*row) for row in (
     ("a stuck button raises no fault", WHEEL, "hardware/buttons.py",
      "STUCK_SECONDS = 10.0", "STUCK_SECONDS = 1e6"),
 
+    # Keys, and tables with no sensor
+    ("any second number vouches for the first", "keypad", ROULETTE,
+     "return step.play.typed == _typed(step)", "return was_typed(step)"),
+    ("a digit left for minutes counts", "keypad", "hardware/keypad.py",
+     "ENTRY_SECONDS = 10.0", "ENTRY_SECONDS = 1e6"),
+    ("a held key repeats", "keypad", "hardware/keyboard/events.py",
+     '{0: "-", 1: "+"}', '{0: "-", 1: "+", 2: "+"}'),
+    ("a number that lost a key counts", "keypad", "hardware/keypad.py",
+     '"some keys were lost", None', "None, None"),
+    ("a scan that lost a key is passed over", "scanner that types", "hardware/shoe/keyboard.py",
+     "return [Drawn(None)]", "return []"),
+    ("a shoe with no reader times out", "shoe by hand", CARDS,
+     'if "shoe" not in step.house.manual:', "if True:"),
+
     # Lamp drivers
     ("a chain's chips in reverse", WHEEL, "hardware/lamps/shift_register.py",
      '"big")', '"little")'),

@@ -25,6 +25,7 @@ RELAYS = {
     "outputs": CARD_LAMPS,
     "pins": [5, 6, 13, 16, 17, 18, 19, 20, 21, 22, 26, 27],
 }
+TYPING = {"driver": "keyboard", "device": "scanner"}
 TAGS = {f"E200{number:04X}": card for number, card in enumerate(PACK)}
 RFID = {
     "driver": "rdm6300",
@@ -65,7 +66,7 @@ TABLES = [
         "optical",
         {"roulette": {"pockets": 38, "prison_depth": 3}, "table": {"confirm": False}},
     ),
-    ("bar code, today's rules, direct", 120, "trente-et-quarante", {}),
+    ("bar code, today's rules, direct", 80, "trente-et-quarante", {}),
     (
         "tags, first of winning row, burn, unconfirmed",
         80,
@@ -77,7 +78,7 @@ TABLES = [
             "lamps": STRIP,
         },
     ),
-    ("bee-tek, Homburg", 106, "rouge-et-noir", {}),
+    ("bee-tek, Homburg", 76, "rouge-et-noir", {}),
     (
         "bee-tek, two packs, unconfirmed, relays, dark",
         80,
@@ -91,6 +92,10 @@ TABLES = [
     ("cammegh, ws2812", 20, "roulette", {"lamps": {"driver": "ws2812", "boards": 2}}),
     ("cammegh, sacn in three universes", 20, "roulette", {"lamps": NETWORK}),
     ("rdm6300", 20, "trente-et-quarante", {"shoe": RFID}),
+    ("keypad, no sensor", 30, "keypad", {}),
+    ("scanner that types", 20, "trente-et-quarante", {"shoe": TYPING}),
+    ("wheel by hand", 10, "keypad", {"keypad": None}),
+    ("shoe by hand", 10, "trente-et-quarante", {"shoe": {"driver": "manual"}}),
     ("both devices, changing game", 80, "both", {}),
 ]
 
