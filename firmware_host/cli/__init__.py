@@ -28,6 +28,7 @@ SECTIONS = {
         "init": "setup",
         "check": "check",
         "run": "run",
+        "reload": "reload",
         "web": "web",
         "publish": "publish",
         "calibrate": "calibrate",

@@ -45,9 +45,9 @@ class Reloader:
             self._feed(line)
         after = self._controller.config
         applied, waiting = tuple(_changes(before, after)), tuple(_changes(after, new))
-        said = [f"From {self._path}, {', '.join(applied) or 'nothing new'} is applied."]
+        said = [f"Applied from {self._path}: {', '.join(applied) or 'nothing new'}."]
         if waiting:
-            said.append(f'These need "sudo systemctl restart tapis": {", ".join(waiting)}.')
+            said.append(f"These wait for a restart: {', '.join(waiting)}.")
         if new.mqtt and after.table.name != before.table.name:
             said.append("The publisher keeps the old name until it is restarted.")
         log.info("%s", " ".join(said))
