@@ -17,6 +17,7 @@ from firmware_host.controller.inputs import (
     Disk,
     Input,
     Link,
+    Note,
     Reload,
     StaffChange,
     Start,
@@ -188,6 +189,8 @@ def _dispatch(tx: Transaction, line: Input) -> None:
             handlers.on_command(tx, line.as_command(), line.ticket, line.history, line.given)
         case StaffChange():
             handlers.on_staff_change(tx, line)
+        case Note():
+            tx.write("remark", line.text, code=line.code)
         case Clock():
             tx.change(epoch=line.wall - line.t)
         case Reload():

@@ -32,6 +32,14 @@ class KeypadBytes(Line, frozen=True, tag="keypad"):
     bytes: Latin1
 
 
+Bytes = WheelBytes | ShoeBytes | KeypadBytes
+BYTES_FROM: dict[str, type[Bytes]] = {"wheel": WheelBytes, "shoe": ShoeBytes, "keypad": KeypadBytes}
+
+
+def sender_of(line: Bytes) -> str:
+    return str(line.__struct_config__.tag)
+
+
 class Edge(Line, frozen=True, tag="gpio"):
     pin: int
     level: Literal[0, 1]
@@ -66,6 +74,13 @@ class StaffChange(Line, frozen=True, tag="staff"):
     text: Text
     by: Text | None = None
     ticket: int | None = None
+
+
+class Note(Line, frozen=True, tag="note"):
+    """Something that the daemon has noticed about its machine. It is only journalled."""
+
+    code: Text
+    text: Text
 
 
 class Reload(Line, frozen=True, tag="reload"):
@@ -117,5 +132,5 @@ class Stop(Line, frozen=True, tag="stop"):
 
 Input = (
     WheelBytes | ShoeBytes | KeypadBytes | Edge | CommandInput | StaffChange | Link | Disk | Clock
-    | Tick | Start | Stop | Reload
+    | Tick | Start | Stop | Reload | Note
 )  # fmt: skip

@@ -9,8 +9,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from firmware_host.config import Config
-from firmware_host.controller.inputs import Edge, Input, Link
-from firmware_host.controller.traffic import Bytes, sender_of
+from firmware_host.controller.inputs import Bytes, Edge, Input, Link, sender_of
 from firmware_host.coup.commands import COMMANDS
 from hardware.buttons import Buttons
 from hardware.decoder import Bookmark, Decoder

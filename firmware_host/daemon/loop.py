@@ -29,6 +29,7 @@ from firmware_host.controller.status import LATENCY_BOUNDS, Service, Status
 from firmware_host.coup.faults import Fault
 from firmware_host.daemon.call_queue import CallQueue
 from firmware_host.daemon.folder import own_folder
+from firmware_host.daemon.health import Health
 from firmware_host.daemon.journal_writer import TIMEOUT, JournalWriter, recover
 from firmware_host.daemon.lamp_output import LampOutput
 from firmware_host.daemon.notify import notify
@@ -108,6 +109,7 @@ class Daemon:
             levels=self._sources.levels,
             latency_counts=[0] * (len(LATENCY_BOUNDS) + 1),
         )
+        self._health = Health()
         self._ready = False
         self._upkeep_at = self._caused_at = monotonic()
         self._upkeeps = self._published = self._logged = 0
@@ -160,6 +162,8 @@ class Daemon:
         if self._upkeeps % 2 == 0:
             self._lamps.refresh()  # so that a glitch on the wires heals
             self._set_clock()
+            if note := self._health.check_voltage(monotonic()):
+                self._feed(note)
             self._recorder.flush_if_due(now)
             self._publish()
         notify("WATCHDOG=1")
@@ -188,7 +192,11 @@ class Daemon:
         self.calls.post(lambda: self._feed(Link(monotonic(), "lamps", error)))
 
     def _on_disk(self, error: str | None) -> None:
-        self._feed(Disk(monotonic(), error))
+        now = monotonic()
+        slow = None if error else self._health.saved(now)
+        self._feed(Disk(now, error))
+        if slow:
+            self._feed(slow)
         if self._backups:
             self._backups.saved(self._controller.state.saves.saved.entry)
 
@@ -205,6 +213,7 @@ class Daemon:
                     self._time_lamps()
                 case Save():
                     self._writer.save(effect)
+                    self._health.saving(effect, monotonic())
                     self._log(effect)
                     if self._backups:
                         self._backups.saving(effect)

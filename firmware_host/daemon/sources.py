@@ -7,8 +7,7 @@ from time import monotonic
 
 from firmware_host.config import Config
 from firmware_host.controller.effects import Send
-from firmware_host.controller.inputs import Edge, Input, Link
-from firmware_host.controller.traffic import BYTES_FROM
+from firmware_host.controller.inputs import BYTES_FROM, Edge, Input, Link
 from firmware_host.daemon.call_queue import CallQueue
 from hardware.board import Board
 from hardware.drivers import InputRole

@@ -7,9 +7,17 @@ from contextlib import suppress
 from msgspec.structs import asdict
 
 from firmware_host.controller.core import Controller
-from firmware_host.controller.inputs import CommandInput, Disk, Edge, Link, ShoeBytes
+from firmware_host.controller.inputs import (
+    Bytes,
+    CommandInput,
+    Disk,
+    Edge,
+    Link,
+    Reload,
+    ShoeBytes,
+    sender_of,
+)
 from firmware_host.controller.reporting import status_of
-from firmware_host.controller.traffic import Bytes, sender_of
 from firmware_host.diagnostics.tap import Heard, Tap
 from firmware_host.diagnostics.traffic import escaped
 from hardware.driver import Observation
@@ -67,6 +75,8 @@ class Narrator:
                 return "croupier", f"{line.command} {'' if line.value is None else line.value}"
             case Link(error=None):
                 return line.device, "connected"
+            case Reload():
+                return "reload", "the name, the limits and the screens are read again"
             case Disk() if line.error:
                 return "disk", line.error
         return None

@@ -9,8 +9,7 @@ from random import Random
 
 from firmware_host.config import Config
 from firmware_host.controller.effects import Send
-from firmware_host.controller.inputs import Edge, Link
-from firmware_host.controller.traffic import BYTES_FROM
+from firmware_host.controller.inputs import BYTES_FROM, Edge, Link
 from sim import rotor
 from sim.bench.host import Host
 from sim.bench.wheels import WHEELS, BenchWheel

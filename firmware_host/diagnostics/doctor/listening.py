@@ -6,8 +6,7 @@ from time import monotonic
 import msgspec
 from msgspec.structs import replace
 
-from firmware_host.controller.inputs import Edge, Input, Link
-from firmware_host.controller.traffic import Bytes, sender_of
+from firmware_host.controller.inputs import Bytes, Edge, Input, Link, sender_of
 from firmware_host.diagnostics.tap import DaemonTap, Tap
 from firmware_host.diagnostics.traffic import Traffic, candidates
 from hardware.decoder import Decoder

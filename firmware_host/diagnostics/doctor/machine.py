@@ -7,6 +7,7 @@ from pathlib import Path
 
 from firmware_host import __version__
 from firmware_host.controller.status import Service
+from firmware_host.daemon.health import voltage_alarms
 from firmware_host.journal.entries import local_time, timestamp
 from hardware.faults import Finding
 
@@ -41,9 +42,8 @@ def check_pi(*, needs_pins: bool) -> Iterator[Finding]:
 
 
 def _check_power() -> Finding:
-    # Anyone may read the kernel's alarm. Only the firmware remembers, and it wants the video group.
-    sensors = (name.parent for name in Path("/sys/class/hwmon").glob("*/name"))
-    alarms = [_read(it / "in0_lcrit_alarm") for it in sensors if _read(it / "name") == "rpi_volt"]
+    alarms = [*map(_read, voltage_alarms())]
+    # Only the firmware remembers a dip from before the table started. It wants the video group.
     answer = _ask("vcgencmd", "get_throttled").get("throttled")
     flags = int(answer, 16) if answer else 0
     if "1" in alarms or flags & SAGGING_NOW:

@@ -8,7 +8,8 @@ from firmware_host.controller.inputs import Clock, Link, ShoeBytes, Stop
 from firmware_host.diagnostics.doctor import machine
 from tests.support import wire
 from tests.support.daemon import SHOE, WHEEL, until
-from tests.support.fake_table import IDLE, FakeTable
+from tests.support.fake_table import ALARM, IDLE, FakeTable
+from tests.support.fakepi import needs_fakepi
 
 
 def said(report, part, *, past=False):
@@ -91,3 +92,20 @@ def test_a_pi_5s_clock_needs_its_battery(tmp_path, monkeypatch, microvolts, stat
     monkeypatch.setattr(machine, "CLOCKS", tmp_path)
     monkeypatch.setattr(machine, "_ask_systemd", lambda *_: {"NTPSynchronized": "no"})
     assert machine.check_clock(None).status == status
+
+
+@needs_fakepi
+def test_a_slow_save_and_a_dip_in_the_voltage_that_have_both_passed(tmp_path):
+    with FakeTable(tmp_path, WHEEL) as table:
+        table.start()
+        table.pi.write("slow-disk")
+        table.pi.write(ALARM, 1)
+        assert table.give("close").ok
+        (table.pi.folder / "slow-disk").unlink()
+        until(lambda: "under-voltage" in table.log.read_text())
+        table.pi.write(ALARM, 0)
+        assert table.give("open").ok
+        report = table.doctor()
+    assert "A save was slow once in the last hour" in said(report, "disk-speed", past=True).pop()
+    assert "too low once in the last hour" in said(report, "power", past=True).pop()
+    assert said(report, "power").pop().startswith("pass")
