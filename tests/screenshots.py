@@ -100,6 +100,7 @@ def roulette(studio, wheel, chance):
     console.stake("17", "17", "dozen-1", "noir", "orphelins")
     console.stake("13", "17", tool="carre")
     console.stake("rouge", tool="@1")
+    console.fill_in(tool="plein")
     studio.shoot_dialog("roulette-payout", "result")
     console.open_coup(122)
     console.tap("correct")

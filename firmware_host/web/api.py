@@ -69,7 +69,13 @@ class Api:
 
     async def commands(self, request: Request) -> Response:
         """The console draws its buttons and dialogs from this."""
-        return json_response([{"name": name, **asdict(it)} for name, it in COMMANDS.items()])
+        offered = "help", "role", "arguments", "about", "place"
+        return json_response(
+            [
+                {"name": name, **{key: getattr(definition, key) for key in offered}}
+                for name, definition in COMMANDS.items()
+            ]
+        )
 
     async def command(self, request: Request) -> Response:
         member = await self._authentication.require(request)

@@ -3,14 +3,19 @@
 import csv
 import io
 import signal
+from contextlib import closing
 from datetime import datetime, timedelta
 
 from playwright.sync_api import expect
 
 from firmware_host.journal.reader import Reader
+from firmware_host.journal.writer import Writer
 from tests.support import wire
 from tests.support.browser import deal
-from tests.support.web import PASSWORD
+from tests.support.console import Console
+from tests.support.core import Core
+from tests.support.daemon import RunningTable
+from tests.support.web import PASSWORD, RunningWeb, add_staff
 
 
 def play(table, *numbers):
@@ -77,6 +82,31 @@ def test_a_day_from_opening_to_the_printed_sheet(table, console):
     console.page.emulate_media(media="screen")
     console.page.get_by_label("Another day").fill("2020-01-01")
     expect(console("#day .refusal")).to_have_text("The table was not opened on that day.")
+
+
+def test_an_earlier_day_is_chosen_from_the_list(browser, tmp_path):
+    (tmp_path / "state").mkdir()
+    with closing(Writer(tmp_path / "state")) as writer:
+        core = Core(writer=writer)
+        for bank in "900", "1250":
+            core.give("open", "1000")
+            core.spin("17")
+            core.give("close", bank)
+            core.wall += 86_400
+            core.start()
+    with (
+        RunningTable(tmp_path) as table,
+        RunningWeb(table.config_path) as web,
+        Console(browser, web) as console,
+    ):
+        add_staff(table.state_dir, "manager", "manager")
+        console.sign_in("manager").go_to("day")
+        expect(console(".bank td").last).to_have_text("250")
+        console("#day > section button").last.click()
+        expect(console(".bank td").last).to_have_text("-100")
+        assert [it["win"] for it in download(console, "The day as CSV")] == ["-100"]
+        console.resize(360, 640)
+        assert console.misfits() == []
 
 
 def test_any_coup_is_found_with_its_cards_and_its_correction(table, console):
