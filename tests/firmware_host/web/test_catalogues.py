@@ -7,10 +7,14 @@ from typing import get_args
 import pytest
 
 from firmware_host.config.screens import Language
+from firmware_host.coup.commands import FigureKind, Why
+from firmware_host.coup.faults import COUPS
 from firmware_host.coup.table import PHASES
 from firmware_host.games import cards, roulette
 from firmware_host.games.limits import Kind
+from firmware_host.games.payout import Fate
 from firmware_host.web.appearance import ASSETS
+from firmware_host.web.staff import Role
 
 LOCALES = ASSETS / "locales"
 NAMES = sorted({path.stem for path in LOCALES.glob("*/*.json")})
@@ -53,3 +57,11 @@ def test_each_of_the_tables_names_has_its_word():
         *(f"square.{square}" for square in (*roulette.DOZENS, *roulette.COLUMNS)),
         *(f"bet.{kind}" for kind in get_args(Kind)),
     }
+
+
+def test_the_console_has_words_for_whatever_the_table_may_send():
+    sent = {"failed": Why, "fate": Fate, "figure": FigureKind, "role": Role}
+    keys = {f"{prefix}.{name}" for prefix, names in sent.items() for name in get_args(names)}
+    assert keys - set(catalogue("en", "console")) == set()
+    notices = (ASSETS / "console" / "notices.js").read_text()
+    assert [code for code in COUPS if code not in notices] == []
