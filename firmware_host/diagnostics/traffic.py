@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from hardware.driver import InputDriver
 from hardware.drivers import built_in
-from hardware.port import Port
+from hardware.port import OPEN_SECONDS, Port
 from hardware.serial_port import SerialDriver, is_url
 
 Unknown = Literal["text", "noise", "silent"]
@@ -92,9 +92,14 @@ def listen(
     heard: dict[str, Traffic] = {}
     with ExitStack() as cleanup:
         selector = cleanup.enter_context(DefaultSelector())
+        opening = []
         for settings in ports:
             traffic = heard[settings.port] = Traffic(known)
-            cleanup.callback(Port(settings, selector, traffic.add, traffic.link).close)
+            opening.append(Port(settings, selector, traffic.add, traffic.link))
+            cleanup.callback(opening[-1].close)
+        until = monotonic() + OPEN_SECONDS  # the time to listen runs from when they are open
+        for port in opening:
+            port.wait(until)
         until = monotonic() + seconds
         while monotonic() < until and not all(it.is_telling() for it in heard.values()):
             for key, _ in selector.select(until - monotonic()):

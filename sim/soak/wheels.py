@@ -3,6 +3,7 @@
 from functools import partial
 from math import copysign, inf
 from random import Random
+from typing import Any
 
 from hardware.wheel.pockets import WHEELS
 from sim.bench import parts
@@ -226,5 +227,25 @@ class OpticalProfile(WheelProfile):
         }
 
 
-PROFILES: dict[str, type[WheelProfile]] = {"cammegh": CammeghProfile, "optical": OpticalProfile}
+class LineProfile(WheelProfile):
+    most_unread = 0
+    notice = 0.5
+
+    def __init__(self, *parts: Any) -> None:
+        super().__init__(*parts)
+        self.bench.rig.lines["wheel"].on_damage = lambda message: self.faults.disturb()
+
+    def spoil(self, spin: Spin) -> None:
+        """Only tears: a flipped digit is another number, which is why this reader is confirmed."""
+        when = self.rng.uniform(self.bench.now, spin.rest)
+        if spin.pocket and self.rng.random() < 0.6:
+            self.faults.count("tear")
+            self.bench.later(when - self.bench.now, partial(self.bench.damage, "wheel", "tear"))
+
+
+PROFILES: dict[str, type[WheelProfile]] = {
+    "cammegh": CammeghProfile,
+    "optical": OpticalProfile,
+    "lines": LineProfile,
+}
 """By the name of the driver. Any other is taken to promise nothing."""

@@ -218,6 +218,8 @@ PLANTS = [Plant(*row) for row in (
      "_RESET + data + _RESET", "_RESET + data"),
     ("a pixel is split between universes", "cammegh, sacn", "hardware/lamps/sacn.py",
      "settings.pixels_a_universe() * len(settings.order)", "SLOTS"),
+    ("a reader's last digit is dropped", "lines", "hardware/wheel/lines.py",
+     'text[:-1].lstrip("0") + text[-1:]', "text[:1]"),
     ("a tag's checksum is not checked", "rdm6300", "hardware/shoe/rdm6300.py",
      "None if reduce(xor, bytes.fromhex(text)) else text[:10]", "text[:10]"),
     ("the second board is never lit", WHEEL, "hardware/lamps/driver.py",

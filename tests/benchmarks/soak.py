@@ -35,7 +35,7 @@ RFID = {
 
 # A name, a share of the coups in thousandths, an example table, and what is changed in it.
 TABLES = [
-    ("cammegh, prison", 104, "roulette", {}),
+    ("cammegh, prison", 84, "roulette", {}),
     (
         "cammegh, prison 2, automatic, strip",
         130,
@@ -91,6 +91,7 @@ TABLES = [
     ),
     ("cammegh, ws2812", 20, "roulette", {"lamps": {"driver": "ws2812", "boards": 2}}),
     ("cammegh, sacn in three universes", 20, "roulette", {"lamps": NETWORK}),
+    ("lines", 20, "roulette", {"wheel": {"driver": "lines", "port": "loop://"}}),
     ("rdm6300", 20, "trente-et-quarante", {"shoe": RFID}),
     ("keypad, no sensor", 30, "keypad", {}),
     ("scanner that types", 20, "trente-et-quarante", {"shoe": TYPING}),
