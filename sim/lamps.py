@@ -1,7 +1,7 @@
 """Stands in for the Pi's header, and works out from its frames and pins which lamps are lit."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from itertools import compress
+from itertools import compress, product
 from math import ceil
 from typing import Any
 
@@ -147,15 +147,38 @@ class LampBoard:
     def __init__(
         self, wiring: LampDriver | None, on_change: Callable[[], None] = lambda: None
     ) -> None:
-        self._wiring, self._on_change = wiring, on_change
-        self._names = (wiring.outputs or ()) if wiring else ()
-        self._count = wiring.boards if wiring else 0
-        self.boards: tuple[frozenset[str], ...] = (frozenset(),) * self._count
-        """The names that are lit on each board."""
+        self._on_change = on_change
+        self.broken: dict[int, bool] = {}
+        """Outputs that stay on, or off, whatever they are sent."""
+        self.rewire(wiring)
         self.levels: dict[int, int] = {}
         """The electrical level of each pin that is claimed."""
         self._watchers: dict[int, OnEdge] = {}
         self.power_up()
+
+    def rewire(self, wiring: LampDriver | None) -> None:
+        """It takes effect at the next `power_up`."""
+        self._wiring = wiring
+        self.boards: tuple[frozenset[str], ...] = (frozenset(),) * (wiring.boards if wiring else 0)
+        """The names that are lit on each board."""
+        self.places: dict[int, tuple[int, str]] = {}
+        """By output, the board, from 0, and the name of the lamp that is wired to it."""
+        if not wiring:
+            return
+        stride = counterpart(CIRCUITS, wiring)(wiring).stride
+        moves = {
+            spare: (spare // stride, name)
+            for name, spares in wiring.moved.items()
+            for spare in ([spares] if isinstance(spares, int) else spares)
+        }
+        for board, (place, name) in product(range(wiring.boards), enumerate(wiring.outputs or ())):
+            if name and (board, name) not in moves.values():
+                self.places[board * stride + place] = board, name
+        self.places |= moves
+
+    def break_outputs(self, broken: dict[int, bool]) -> None:
+        self.broken = broken
+        self._update()
 
     @property
     def lit(self) -> frozenset[str]:
@@ -211,15 +234,15 @@ class LampBoard:
 
     def _update(self) -> None:
         if self._circuit:
-            boards = self._named(self._circuit.lit(self.levels), self._circuit.stride)
+            boards = self._named(self._circuit.lit(self.levels))
             if boards != self.boards:
                 self.boards = boards
                 self._on_change()
 
-    def _named(self, outputs: Iterable[int], stride: int) -> tuple[frozenset[str], ...]:
-        boards: list[list[str]] = [[] for _ in range(self._count)]
-        for output in outputs:
-            board, place = divmod(output, stride)
-            if place < len(self._names) and self._names[place]:
-                boards[board].append(self._names[place])
+    def _named(self, outputs: Iterable[int]) -> tuple[frozenset[str], ...]:
+        if broken := self.broken:
+            outputs = [it for it in (*outputs, *broken) if broken.get(it, True)]
+        boards: list[list[str]] = [[] for _ in self.boards]
+        for board, name in filter(None, map(self.places.get, outputs)):
+            boards[board].append(name)
         return tuple(map(frozenset, boards))

@@ -87,6 +87,8 @@ def _print_settings(config: Config, names: list[str]) -> None:
     if missing := [lamp for lamp in dict.fromkeys(wanted) if lamp not in names]:
         click.echo(f"\nWith no output: {', '.join(missing)}.", err=True)
     click.echo("\nPut these in [lamps], and restart the table:", err=True)
+    if config.lamps and config.lamps.moved:
+        click.echo('Take out "moved", since these have each lamp where it now is.', err=True)
     half = names[: len(names) // 2]
     doubled = config.lamps is not None and config.lamps.boards == 2 and names == half * 2
     listed = ", ".join(map(json.dumps, half if doubled else names))

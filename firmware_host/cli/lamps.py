@@ -2,7 +2,7 @@
 
 import os
 import signal
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from math import inf
 from pathlib import Path
@@ -26,7 +26,12 @@ Pattern = tuple[str, list[int]]
 
 
 @click.command()
-@click.argument("words", metavar="on|off|walk|map|NAME...|result VALUE", nargs=-1, required=True)
+@click.argument(
+    "words",
+    metavar="on|off|walk|spares|map|NAME...|output N...|result VALUE",
+    nargs=-1,
+    required=True,
+)
 @click.option(
     "--seconds",
     type=click.FloatRange(0, 3600),
@@ -39,9 +44,14 @@ Pattern = tuple[str, list[int]]
     metavar="N",
     help="How many outputs to map, if not as many as [lamps] has. Stop the table first.",
 )
+@click.option("--board", type=click.IntRange(1, 2), metavar="N", help="Only on this board.")
 @config_path
 def lamps(
-    words: tuple[str, ...], seconds: float | None, count: int | None, config_path: Path
+    words: tuple[str, ...],
+    seconds: float | None,
+    count: int | None,
+    board: int | None,
+    config_path: Path,
 ) -> None:
     """Test the lamps of a table that is closed or stopped.
 
@@ -49,6 +59,8 @@ def lamps(
     tapis lamps on            every lamp
     tapis lamps off           none
     tapis lamps walk          one output after another
+    tapis lamps spares        likewise, those that are unused
+    tapis lamps output 12 58  these outputs, used or not
     tapis lamps map           asks which lamp each output is, and prints the settings
     tapis lamps rouge 17      these lamps
     tapis lamps result 17     the pattern for a number, or for a coup's cards
@@ -70,13 +82,15 @@ def lamps(
             return
         mapping = words == ("map",)
         driver = unnamed(config.lamps, count) if mapping else config.lamps
-        steps = [] if off or mapping else list(_steps(config, driver, words))
+        steps = [] if off or mapping else list(_steps(config, driver, words, board))
         if count and (running or not mapping):
             raise BadInput('--count is for "tapis lamps map", on a table that is stopped.')
+        if board and mapping:
+            raise BadInput("A map is of all boards. Leave out --board.")
         if running:
             require_closed(running.status.phase, "A lamp test")
         if seconds is None and not os.isatty(KEYBOARD):
-            seconds = WALK_SECONDS if words == ("walk",) else HOLD_SECONDS
+            seconds = WALK_SECONDS if words in (("walk",), ("spares",)) else HOLD_SECONDS
         own = lighting.own_lamps(driver)
         with lighting.daemons_lamps(config.state_dir) if running else own as light:
             light(())
@@ -97,27 +111,46 @@ def _load(path: Path, *, leniently: bool) -> Config:
         raise
 
 
-def _steps(config: Config, board: LampDriver, words: Sequence[str]) -> Iterator[Pattern]:
-    def named(outputs: list[int]) -> str:
-        wiring = board.wiring()
-        return "\n".join(f"output {it:<4}{board.where(it):<16}{wiring[it]}" for it in outputs)
+def _steps(
+    config: Config, driver: LampDriver, words: Sequence[str], board: int | None
+) -> Iterator[Pattern]:
+    wiring = driver.wiring()
+    if board and board > driver.boards:
+        raise BadInput("This table has one board. Leave out --board.")
+    usable = [it for it in range(len(wiring)) if board in (None, driver.board_of(it))]
 
-    wired = lighting.outputs_of(board, board.wiring())
+    def named(outputs: list[int]) -> str:
+        return "\n".join(
+            f"output {it:<4}{f'board {driver.board_of(it)}  ' * (driver.boards > 1)}"
+            f"{driver.where(it):<16}{wiring[it] or '(spare)'}"
+            for it in outputs
+        )
+
+    def outputs_of(names: Collection[str]) -> list[int]:
+        return [output for output in usable if wiring[output] in names]
+
+    wired = outputs_of({*wiring} - {""})
     match words:
         case ["on"]:
-            ends = " to ".join(dict.fromkeys(map(board.where, wired[:1] + wired[-1:])))
+            ends = " to ".join(dict.fromkeys(map(driver.where, wired[:1] + wired[-1:])))
             yield f"All {len(wired)} lamps are on: {ends}.", wired
         case ["walk"]:
             yield from ((named([output]), [output]) for output in wired)
+        case ["spares"]:
+            if not (spares := outputs_of({""})):
+                raise Problem('There is no spare output. To add one, put "" in outputs.')
+            yield from ((named([output]), [output]) for output in spares)
+        case ["output" | "outputs", *numbers]:
+            outputs = lighting.numbered(numbers, usable, from_first=board is not None)
+            yield named(outputs), outputs
         case ["result", *value]:
             outcome, names = lighting.result_of(config, value)
-            outputs = lighting.outputs_of(board, names)
-            unwired = [f"{name} has no output" for name in names if name not in board.wiring()]
+            outputs = outputs_of(names)
+            unwired = [f"{name} has no output" for name in names if name not in wiring]
             yield "\n".join(filter(None, (outcome.call, named(outputs), *unwired))), outputs
         case _:
-            lighting.check_names(board, words)
-            outputs = lighting.outputs_of(board, words)
-            yield named(outputs), outputs
+            lighting.check_names(driver, words)
+            yield named(outputs_of(words)), outputs_of(words)
 
 
 def _run(steps: list[Pattern], light: lighting.Lighter, seconds: float | None) -> None:

@@ -2,7 +2,7 @@
 
 import click
 
-from firmware_host.cli.options import json_flag, print_json, printable, with_config
+from firmware_host.cli.options import json_flag, print_json, printable, with_sound_config
 from firmware_host.config import Config
 from firmware_host.daemon.client import Connection
 from firmware_host.daemon.protocol import AskReload, Reloaded
@@ -11,7 +11,7 @@ from firmware_host.errors import BadInput
 
 @click.command()
 @json_flag
-@with_config
+@with_sound_config
 def reload(config: Config, as_json: bool) -> None:
     """Apply a new name, [limits] and [screens] with no restart.
 

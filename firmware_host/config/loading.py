@@ -140,6 +140,7 @@ def _check_drivers(config: Config) -> None:
             msgspec.convert(driver.claims(), list[tuple[str, Pin]])
             driver.summary()
             if isinstance(driver, LampDriver):
+                driver.check_moves()
                 msgspec.convert([*map(driver.where, range(len(driver.wiring())))], list[str])
             elif isinstance(driver, InputDriver):
                 claimed = {pin for _, pin in driver.claims()}

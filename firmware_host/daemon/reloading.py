@@ -5,11 +5,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from time import monotonic
-from typing import Any
-
-import msgspec
 
 from firmware_host.config import Config, load_config
+from firmware_host.config.settings import changes
 from firmware_host.controller.core import Controller
 from firmware_host.controller.inputs import Input, Reload
 from firmware_host.daemon.call_queue import CallQueue
@@ -56,11 +54,4 @@ class Reloader:
 
 def _changes(old: Config, new: Config) -> Iterator[str]:
     """By name alone, since a value may be a secret."""
-    before: dict[str, Any] = msgspec.to_builtins(old)
-    after: dict[str, Any] = msgspec.to_builtins(new)
-    for section in before | after:
-        was, now = before.get(section), after.get(section)
-        if was is not None and now is not None:
-            yield from (f"[{section}] {it}" for it in was | now if was.get(it) != now.get(it))
-        elif was != now:
-            yield f"[{section}]"
+    return (change.setting for change in changes(old, new))

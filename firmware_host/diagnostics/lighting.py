@@ -30,16 +30,21 @@ Lighter = Callable[[Collection[int]], None]
 """Lights exactly these outputs. Call it twice a second or more, since it beats the heartbeat."""
 
 
-def outputs_of(lamps: LampDriver, names: Collection[str]) -> list[int]:
-    return [output for output, name in enumerate(lamps.wiring()) if name and name in names]
+def numbered(words: Sequence[str], usable: Sequence[int], *, from_first: bool) -> list[int]:
+    """The outputs with these numbers. With `from_first`, a board's may be counted from 0 too."""
+    known = {str(place): output for place, output in enumerate(usable)} if from_first else {}
+    known |= {str(output): output for output in usable}
+    if not words or any(word not in known for word in words):
+        raise BadInput(f"Give the numbers of outputs, from {usable[0]} to {usable[-1]}.")
+    return [known[word] for word in words]
 
 
 def check_names(lamps: LampDriver, names: Sequence[str]) -> None:
     wired = [name for name in lamps.wiring() if name]
     for name in names:
         if name not in wired:
-            hint = nearest(name, [*wired, "on", "off", "walk", "map", "result"])
-            hint = hint or "Give on, off, walk, map, result, or a name from docs/lamps.md."
+            hint = nearest(name, [*wired, "on", "off", "walk", "spares", "map", "output", "result"])
+            hint = hint or "See --help, and the names in docs/lamps.md."
             raise BadInput(f"No lamp of this table is called {name!r}. {hint}")
 
 

@@ -76,10 +76,10 @@ class Log:
             return (
                 f"Cleared after {length}"
                 if line.kind == "mended"
-                else f"{line.text.rstrip('.')}, for {length}"
+                else f"{line.text.rstrip('.')} (lasted {length})"
             )
         if self.stands(line):
-            return f"{line.text.rstrip('.')}, not yet cleared"
+            return f"{line.text.rstrip('.')} (not yet cleared)"
         if line.unclean:
             return "Started, with no stop before it: a power cut, a crash or a kill"
         if line.changes:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from msgspec import Struct
 
 from firmware_host.controller.core import Controller
-from firmware_host.controller.inputs import Edge, Input, Tick
+from firmware_host.controller.inputs import Bytes, Edge, Input, Tick, sender_of
 from firmware_host.controller.replay import EntryWatcher
 from firmware_host.controller.reporting import status_of
 from firmware_host.diagnostics.monitor import Narrator
@@ -62,7 +62,11 @@ class Timeline(EntryWatcher):
     def begin(self, controller: Controller) -> None:
         super().begin(controller)
         self._narrator, self._changes = Narrator(controller, self._levels), -1
+        self._errors = self._count_errors()
         controller.on_readings = self._note
+
+    def _count_errors(self) -> dict[str, float]:
+        return {name: it.get("errors", 0) for name, it in self.controller.gauges().items()}
 
     def _note(self, device: str, readings: list[Reading]) -> list[Reading]:
         self._readings += [(device, reading) for reading in readings]
@@ -74,6 +78,10 @@ class Timeline(EntryWatcher):
             self._levels[line.pin] = line.level
         heard, self._readings = Heard(line or Tick(state.now), self._readings), []
         events, entries = list(self._narrator.events(heard)), self.new_entries()
+        if isinstance(line, Bytes):
+            before, self._errors, device = self._errors, self._count_errors(), sender_of(line)
+            if self._errors.get(device, 0) > before.get(device, 0):
+                events.append((device, "(unreadable)", False))
         if not self._window.holds(state):
             self._shown, self._changes = {}, -1
             return

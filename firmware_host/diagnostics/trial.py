@@ -94,7 +94,7 @@ class Trial:
         self.recorded.play([line])
         if self.recorded.controller.state.saves.last_entry == was.saves.last_entry:
             return  # it was refused
-        if line.command in REPAIRS and _situation(was, line) != _situation(now, line):
+        if not is_called_for(line, was, now):
             self._left_out.append(f"{line.command} at {local_time(timestamp(was.wall))}")
         else:
             self.tried.play([replace(line, token=None, subject=None, history=())])
@@ -120,21 +120,28 @@ class Trial:
     def differences(self) -> tuple[int, list[tuple[list[Coup], list[Coup]]]]:
         """How many coups agree, and each run of those that do not: as recorded, and now."""
         was, now = (list(it.coups.coups()) for it in (self.recorded, self.tried))
-        # By result and not by number, since one coup more or less shifts all that follow.
-        matcher = SequenceMatcher(None, [*map(_result, was)], [*map(_result, now)], autojunk=False)
-        runs = [
-            (was[i1:i2], now[j1:j2])
-            for verdict, i1, i2, j1, j2 in matcher.get_opcodes()
-            if verdict != "equal"
-        ]
-        return sum(block.size for block in matcher.get_matching_blocks()), runs
+        # By time and not by number, since one coup more or less shifts all that follow.
+        old, new = ([(it.time, _result(it)) for it in coups] for coups in (was, now))
+        runs = []
+        for _, i1, i2, j1, j2 in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+            if i2 - i1 != j2 - j1:
+                runs.append((was[i1:i2], now[j1:j2]))
+            else:  # a coup that only closed sooner or later is the same
+                pairs = zip(was[i1:i2], now[j1:j2], strict=True)
+                runs += (([a], [b]) for a, b in pairs if _result(a) != _result(b))
+        return len(was) - sum(len(coups) for coups, _ in runs), runs
+
+
+def is_called_for(line: CommandInput, was: State, now: State) -> bool:
+    """Whether a command that was given in one state is to be given again in the other."""
+    return line.command not in REPAIRS or _situation(was, line) == _situation(now, line)
 
 
 def _situation(state: State, line: CommandInput) -> object:
     table = state.table
     if line.command == "correct":
         return [_result(it) for it in [table.last] if it], table.coups
-    return table.phase, getattr(table.play, "cards", None), table.strays
+    return table.phase, table.play and table.play.cards, table.strays
 
 
 def _result(coup: Coup) -> object:

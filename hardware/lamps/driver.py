@@ -4,13 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable
 from typing import Annotated, Literal, Self
 
-from msgspec import Meta
+from msgspec import Meta, field
 from msgspec.structs import replace
 
 from hardware.board import Board, Switch
 from hardware.driver import Driver
 from hardware.faults import Finding
-from hardware.settings import Pin
+from hardware.settings import Pin, nearest
 
 SpiRate = Annotated[int, Meta(ge=10_000, le=32_000_000)]
 
@@ -25,6 +25,8 @@ class LampDriver(Driver, frozen=True, kw_only=True):
     """One board's lamps in wiring order, where "" is unused. None until the default is known."""
     boards: Literal[1, 2] = 1
     heartbeat_pin: Pin | None = None
+    moved: dict[str, int | tuple[int, ...]] = field(default_factory=dict)
+    """By lamp, the spare output that takes the place of its own on that board, or one on each."""
 
     def claims(self) -> list[tuple[str, int]]:
         claims = [("driver", pin) for pin in _SPI_PINS if self.spi_rate()]
@@ -39,9 +41,44 @@ class LampDriver(Driver, frozen=True, kw_only=True):
     def summary(self) -> str:
         return f"{self.driver}, {len(self.wiring())} outputs"
 
-    def wiring(self) -> tuple[str, ...]:
-        """The name on every output of every board."""
+    def layout(self) -> tuple[str, ...]:
+        """The name on every output of every board, before any lamp is moved."""
         return (self.outputs or ()) * self.boards
+
+    def wiring(self) -> tuple[str, ...]:
+        """The same, as it is now."""
+        layout = self.layout()
+        if not self.moved:
+            return layout
+        moves = {output: name for name, output in self._moves() if 0 <= output < len(layout)}
+        left = {(name, self.board_of(output)) for output, name in moves.items()}
+        return tuple(
+            moves.get(output, "" if (name, self.board_of(output)) in left else name)
+            for output, name in enumerate(layout)
+        )
+
+    def board_of(self, output: int) -> int:
+        """Boards count from 1."""
+        return output * self.boards // len(self.layout()) + 1
+
+    def _moves(self) -> list[tuple[str, int]]:
+        listed = {name: [to] if isinstance(to, int) else to for name, to in self.moved.items()}
+        return [(name, output) for name, outputs in listed.items() for output in outputs]
+
+    def check_moves(self) -> None:
+        """A move onto an output that is in use would light one square for another."""
+        layout = self.layout()
+        spares = [output for output, name in enumerate(layout) if not name]
+        for name, output in self._moves():
+            if not name or name not in layout:
+                hint = nearest(name, layout) or "Remove it."
+                raise ValueError(f'"moved" names "{name}", which is not in "outputs". {hint}')
+            if output not in spares:
+                free = f"Spare: {', '.join(map(str, spares[:16]))}" if spares else 'Add one, as ""'
+                raise ValueError(
+                    f'"moved" puts {name} on output {output}, which is no spare. {free}'
+                )
+            spares.remove(output)
 
     def where(self, output: int) -> str:
         """Where to put the probe."""
@@ -49,7 +86,7 @@ class LampDriver(Driver, frozen=True, kw_only=True):
 
     def rewired(self, outputs: tuple[str, ...]) -> Self:
         """The same hardware, as one board with these outputs."""
-        return replace(self, outputs=outputs, boards=1)
+        return replace(self, outputs=outputs, boards=1, moved={})
 
     def open(self, board: Board) -> "Lamps":
         """Claim the hardware, with every lamp dark."""

@@ -32,7 +32,7 @@ class ShiftRegisterSettings(LampDriver, frozen=True, kw_only=True, tag="shift-re
     def spi_rate(self) -> int:
         return self.rate
 
-    def wiring(self) -> tuple[str, ...]:
+    def layout(self) -> tuple[str, ...]:
         """Each board fills its last chip with unused outputs."""
         outputs = self.outputs or ()
         return (outputs + ("",) * (-len(outputs) % 8)) * self.boards

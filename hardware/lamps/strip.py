@@ -52,7 +52,7 @@ class StripDriver(LampDriver, frozen=True, kw_only=True):
 
     def runs(self) -> list[range]:
         """The pixels of each output. Pixel 0 is nearest the Pi."""
-        lengths = (self.lamp_pixels.get(name, self.pixels) for name in self.wiring())
+        lengths = (self.lamp_pixels.get(name, self.pixels) for name in self.layout())
         return [range(*ends) for ends in pairwise(accumulate(lengths, initial=0))]
 
     def length(self) -> int:
@@ -68,7 +68,7 @@ class StripDriver(LampDriver, frozen=True, kw_only=True):
                 '"lamp_pixels" ties the runs to their names. Take it out, and give a longer lamp '
                 "several runs of the same name."
             )
-        return replace(self, outputs=outputs, boards=1, lamp_colours={})
+        return replace(self, outputs=outputs, boards=1, lamp_colours={}, moved={})
 
 
 def _check_names(setting: str, names: Collection[str], outputs: tuple[str, ...]) -> None:

@@ -1,6 +1,7 @@
 """The bench's verbs. These are offered as stable, and docs/bench.md describes each."""
 
 from collections.abc import Callable, Iterable
+from datetime import datetime
 from math import inf
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,16 +14,17 @@ from firmware_host.controller.status import Status
 from firmware_host.coup.commands import COMMANDS, Command, Reply
 from firmware_host.coup.record import Coup
 from firmware_host.coup.table import PHASES
+from firmware_host.diagnostics.recordings import Window
 from firmware_host.errors import BadInput, Problem
 from firmware_host.games.lamps import ALL_LAMPS
 from firmware_host.games.notation import parse_card, parse_pocket
 from sim import rules
-from sim.bench import parts
+from sim.bench import parts, playback
 from sim.bench.expectations import Expectation, Unmet, names
 from sim.bench.host import DISK_SECONDS
 from sim.bench.parts import Device, Jam, check
 from sim.bench.rig import Rig
-from sim.bench.tables import Sections, configure, converted, settings_of
+from sim.bench.tables import Sections, configure, converted, reconfigured, settings_of
 from sim.bench.timeline import Timeline
 from sim.bench.wheels import Cammegh, Optical
 from sim.keyboards import Habit, Keypad
@@ -213,6 +215,20 @@ class Bench:
         keypad = self._simulated(self.rig.keypad, Keypad, "keypad", f"is given {keys}")
         self.rig.run(keypad.type(keys, self.now, 0.08 if seconds is None else _checked(seconds)))
 
+    def play(
+        self,
+        capture: Path | str,
+        *,
+        since: datetime | str | None = None,
+        until: datetime | str | None = None,
+        coup: int | None = None,
+        commands: bool = True,
+    ) -> None:
+        """Hear a capture or a bundle, or a stretch of one, in place of the bench's own devices."""
+        self._timeline.note(f"{Path(capture).name} is played")
+        window = Window(_unix(since) if since else -inf, _unix(until) if until else inf, coup)
+        playback.play(self.rig, Path(capture), window, commands=commands)
+
     # Faults. None of these takes any time.
 
     def unplug(self, device: Device) -> None:
@@ -248,12 +264,39 @@ class Bench:
         wire = self._pins[part]
         self.rig.jam(wire.pin, int((how == "stuck") == (wire.active == "high")))
 
+    def break_lamp(self, lamp: str | int, how: Jam = "dead", *, board: int = 1) -> None:
+        """Make the output that a lamp is on stay off, or if `stuck`, on."""
+        check(str(lamp), parts.lamps(self.config), "lamp")
+        check(how, get_args(Jam), "way to break")
+        lamps = self._host.board
+        check(str(board), [str(it + 1) for it in range(len(lamps.boards))], "board")
+        self._timeline.note(f"lamp {lamp} is {how}")
+        outputs = (it for it, place in lamps.places.items() if place == (board - 1, str(lamp)))
+        lamps.break_outputs(lamps.broken | dict.fromkeys(outputs, how == "stuck"))
+
+    def set_baud(self, device: Device, baud: int) -> None:
+        """Have the device talk at this speed, whatever the table is set to."""
+        check(device, parts.with_baud(self.config), "serial device")
+        if not 300 <= baud <= 4_000_000:
+            raise BadInput(f"{baud} is no baud rate. Give one such as 9600.")
+        self._timeline.note(f"the {device} talks at {baud} baud")
+        self.rig.set_baud(device, baud)
+
+    def swap_cables(self) -> None:
+        """Exchange the wheel's plug and the shoe's, or put them back."""
+        for device in ("wheel", "shoe"):
+            check(device, parts.with_baud(self.config), "serial device")
+        self._timeline.note("the wheel's cable and the shoe's are swapped")
+        self.rig.swap_cables()
+
     def mend(self, part: str) -> None:
-        """Free a sensor or a button, or make the disk quick and roomy again."""
+        """Free a sensor or a button, mend the lamps, or make the disk quick and roomy again."""
         check(part, parts.mendable(self.config), "part")
         self._timeline.note(f"{part} is mended")
         if part == "disk":
             self._host.disk_full, self._host.disk_seconds = False, DISK_SECONDS
+        elif part == "lamps":
+            self._host.board.break_outputs({})
         else:
             self.rig.jam(self._pins[part].pin, None)
 
@@ -310,10 +353,13 @@ class Bench:
         elif self._host.controller is None:
             self.rig.boot()
 
-    def restart(self) -> None:
-        """Stop the table cleanly, and start it again."""
-        self._timeline.note("the table is restarted")
+    def restart(self, **changes: Sections | None) -> None:
+        """Stop the table cleanly, and start it again, with any changes to its settings."""
+        self.config = reconfigured(self.config, changes) if changes else self.config
+        self._timeline.note("the table is restarted" + " with new settings" * bool(changes))
         self._host.stop(self.now)
+        self.rig.configure(self.config)
+        self._pins = parts.pins(self.config)
         self.rig.boot()
 
     def _line(self, device: str, event: str) -> Line:
@@ -341,3 +387,10 @@ def _checked(seconds: float) -> float:
     if not 0 <= seconds < inf:
         raise BadInput(f"{seconds} is no length of time. Give seconds, from 0 up.")
     return seconds
+
+
+def _unix(when: datetime | str) -> float:
+    try:
+        return (datetime.fromisoformat(when) if isinstance(when, str) else when).timestamp()
+    except (ValueError, OverflowError):
+        raise BadInput(f'"{when}" is no time. Give one such as 2026-03-01T21:00:00Z.') from None

@@ -12,6 +12,7 @@ from firmware_host.coup.faults import ADVICE
 from firmware_host.coup.table import Phase
 from firmware_host.errors import BadInput
 from firmware_host.games.lamps import ALL_LAMPS, STATUS_LAMPS
+from firmware_host.games.notation import parse_card
 from hardware.drivers import known_advice
 from sim.bench.host import Frame
 from sim.bench.tables import converted
@@ -53,6 +54,10 @@ class Expectation(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
     last: Literal["decided", "void"] | None = None
     number: str | int | None = None
     reason: str | None = None
+    noir: Names | None = None
+    rouge: Names | None = None
+    winners: Names | None = None
+    source: Literal["sensor", "manual"] | None = None
 
     @classmethod
     def of(cls, expected: dict[str, Any]) -> "Expectation":
@@ -64,10 +69,12 @@ class Expectation(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
         vague = (self.on, self.off, self.reason)
         if self == Expectation() or any(it is not None and not names(it) for it in vague):
             raise BadInput('"expect" is empty, so it cannot fail. Say what is expected.')
+        for row in (self.noir, self.rouge):
+            _cards(row or ())
         prisons = tuple(f"prison-{chance}" for chance in self.prison or ())
         for what, known, lists in (
             ("lamp", ALL_LAMPS, (self.lit, self.on, self.off, prisons)),
-            ("square", SQUARES, (self.squares,)),
+            ("square", SQUARES, (self.squares, self.winners)),
             ("fault code", ADVICE | known_advice(), (self.fault, self.warning)),
         ):
             for name in (name for it in lists if it is not None for name in names(it)):
@@ -104,19 +111,29 @@ class Expectation(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
             "last": last and last.status,
             "number": last and last.number,
             "reason": last and last.reason,
+            "noir": last and list(last.noir or ()),
+            "rouge": last and list(last.rouge or ()),
+            "winners": last and sorted(last.winners),
+            "source": last and last.source,
         }
         for key in self.__struct_fields__:
             wanted = getattr(self, key)
             if wanted is None or key in ("lit", "squares", "on", "off"):
                 continue
-            if key in ("fault", "warning"):
+            if key in ("fault", "warning", "winners"):
                 wanted = sorted(set(names(wanted)))
+            elif key in ("noir", "rouge"):
+                wanted = _cards(wanted)
             elif key in ("proposed", "number"):
                 wanted = str(wanted)
             if not seen:
                 yield f"{key}: expected {_shown(wanted)}, but the table has no power"
             elif not (key == "reason" and wanted in str(seen[key] or "")):
                 yield from _differ(key, wanted, seen[key])
+
+
+def _cards(row: Names) -> list[str]:
+    return [parse_card(card) for card in names(row)]
 
 
 def _differ(key: str, wanted: object, seen: object) -> Iterator[str]:

@@ -59,7 +59,7 @@ class Host:
         """The answer to the last command, once it has come."""
         self.epoch = FIRST_EVENING
         self._folder = folder
-        self._config, self._send = config, send
+        self.config, self._send = config, send
         self._frames: list[Frame] = []
         self._lamps: Lamps | None = None
         self._writer = Writer(folder, durable=False)
@@ -68,13 +68,13 @@ class Host:
         self._saved_at = self._deadline = inf
 
     def boot(self, now: float) -> None:
-        lamps = self._config.lamps
+        lamps = self.config.lamps
         self.board.power_up()
         self._frames.clear()  # no program can help what the lamps do before it runs
         self._lamps = lamps.open(self.board) if lamps else None
         self.watcher.started(self._take_frames())
         with self.journal() as journal:
-            self.controller = Controller(self._config, journal.checkpoint())
+            self.controller = Controller(self.config, journal.checkpoint())
         self._booted, self._uptime = now, 0.0
         self.recorder.begin(self.controller)
         self.hear(now, Clock, self.epoch + now)
@@ -121,7 +121,7 @@ class Host:
         self.reply = None
         order = CommandInput.of(command, self._clock(now), ticket=0)
         if needs_history(command) and self.controller:
-            state, day_starts = self.controller.state, self._config.table.day_starts
+            state, day_starts = self.controller.state, self.config.table.day_starts
             with self.journal() as journal:
                 order = with_history(order, journal, state, day_starts)
         self._feed(order, now)
@@ -155,7 +155,7 @@ class Host:
     def _show(self, lit: frozenset[str]) -> None:
         if self._lamps:
             self._lamps.show(lit)
-        if self._lamps or not self._config.lamps:
+        if self._lamps or not self.config.lamps:
             self.watcher.shown(lit, self._take_frames())
 
     def _take_frames(self) -> list[Frame]:

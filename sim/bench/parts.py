@@ -27,7 +27,15 @@ def pins(config: Config) -> dict[str, InputPin]:
 
 
 def mendable(config: Config) -> list[str]:
-    return [*pins(config), "disk"]
+    return [*pins(config), "disk", "lamps"]
+
+
+def lamps(config: Config) -> list[str]:
+    return [name for name in (config.lamps and config.lamps.outputs) or () if name]
+
+
+def with_baud(config: Config) -> list[str]:
+    return [name for name, it in config.input_devices().items() if hasattr(it, "baud")]
 
 
 def mishaps(config: Config) -> tuple[str, ...]:

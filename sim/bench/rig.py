@@ -42,11 +42,38 @@ class Rig:
                 self.lines[device] = Line(sender, rng)
 
         self.host = Host(config, folder, self._write)
-        self._levels = {each.pin: int(each.active == "low") for each in config.inputs()}
+        self.muted = False
+        """Nothing that the devices send is heard."""
+        self._bauds = {device: _baud(config, device) for device in self.lines}
+        self._sockets = {device: device for device in self.lines}
+        """The port that each device is plugged into. Those of a swap are each other's."""
+        self._levels: dict[int, int] = {}
         self._jammed: dict[int, int] = {}
         self._agenda: list[tuple[float, int, Callable[[], object]]] = []
         self._order = count()
         self.play(iter(()))
+        self.configure(config)
+
+    def configure(self, config: Config) -> None:
+        """Change the table's settings for its next boot. The devices stay as they are."""
+        self.host.config = config
+        self.host.board.rewire(config.lamps)
+        idle = {each.pin: int(each.active == "low") for each in config.inputs()}
+        self._levels = idle | self._levels
+        self._match_speeds()
+
+    def set_baud(self, device: str, baud: int) -> None:
+        self._bauds[device] = baud
+        self._match_speeds()
+
+    def swap_cables(self) -> None:
+        self._sockets |= {"wheel": self._sockets["shoe"], "shoe": self._sockets["wheel"]}
+        self._match_speeds()
+
+    def _match_speeds(self) -> None:
+        for device, line in self.lines.items():
+            sent, heard = self._bauds[device], _baud(self.host.config, self._sockets[device])
+            line.speed = sent / heard if sent and heard else 1.0
 
     def boot(self) -> None:
         self.host.boot(self.now)
@@ -57,7 +84,7 @@ class Rig:
 
     def plug(self, device: str, plugged: bool) -> None:
         self.lines[device].plugged = plugged
-        self.host.hear(self.now, Link, device, None if plugged else UNPLUGGED)
+        self.host.hear(self.now, Link, self._sockets[device], None if plugged else UNPLUGGED)
 
     def deliver(self, device: str, data: bytes) -> None:
         self.host.hear(self.now, BYTES_FROM[device], data.decode("latin-1"))
@@ -110,12 +137,16 @@ class Rig:
                 heappop(agenda)[2]()
             elif speaker is None:
                 host.work(self.now)
-            elif data := self.lines[speaker].read(self.now):
-                self.deliver(speaker, data)
+            elif (data := self.lines[speaker].read(self.now)) and not self.muted:
+                self.deliver(self._sockets[speaker], data)
         return True
 
     def _level(self, pin: int) -> int:
         return self._jammed.get(pin, self._levels[pin])
 
     def _write(self, send: Send) -> None:
-        self.lines[send.device].write(send.data, self.now)
+        self.lines[self._sockets[send.device]].write(send.data, self.now)
+
+
+def _baud(config: Config, device: str) -> int | None:
+    return getattr(getattr(config, device), "baud", None)

@@ -47,3 +47,12 @@ def converted(settings: Sections, shape: type[Shape], name: str) -> Shape:
     except BadInput as error:
         said = str(error).replace(f"[{name}]", f"the {name}'s")
         raise BadInput(said.replace("'s has", " has")) from None
+
+
+def reconfigured(config: Config, changes: Sections) -> Config:
+    """The same devices under other settings."""
+    new = configure(settings_of(config), changes, Path.cwd())
+    old_drivers, drivers = ([*map(type, it.input_devices().values())] for it in (config, new))
+    if drivers != old_drivers:
+        raise BadInput("a restart cannot change a device's driver. Use another table for that.")
+    return new

@@ -1,20 +1,25 @@
 """`tapis-sim devices`."""
 
 from contextlib import ExitStack, closing
-from itertools import count, islice
+from itertools import chain, count, islice
+from math import inf
 from pathlib import Path
 from random import Random
 
 import click
 
+from firmware_host.games.notation import parse_card, parse_pocket
+from sim import rules
 from sim.live import options
 from sim.live.cables import Cable, Pty, SerialPort
 from sim.live.dealer import Dealer
 from sim.live.devices import Script, deals, perform, spins
+from sim.live.faults import FAULTS, KINDS, Fault
 from sim.live.wheels import SerialWheel
 from sim.shoe import BeeTek, Scanner
 
 _LINK = click.Path(path_type=Path, readable=False)
+_SECONDS = click.FloatRange(0, 86_400)
 
 
 @click.command()
@@ -30,6 +35,19 @@ _LINK = click.Path(path_type=Path, readable=False)
 )
 @click.option("--packs", type=click.IntRange(1, 12), default=6, show_default=True)
 @click.option("--coups", type=click.IntRange(1, 10**9), help="Stop after so many of each device.")
+@click.option("--number", "numbers", multiple=True, help="The next spin's. It may be repeated.")
+@click.option("--cards", default="", metavar="CARDS", help="The first to be drawn: 'KS QH ...'.")
+@click.option(
+    "--fault",
+    "faults",
+    type=click.Choice(FAULTS),
+    multiple=True,
+    metavar="FAULT",
+    help=f"swapped, or wheel- or shoe- and one of {', '.join(KINDS)}. It may be repeated.",
+)
+@click.option("--fault-after", type=_SECONDS, metavar="S", help="Seconds until it begins.")
+@click.option("--fault-for", type=_SECONDS, metavar="S", help="How long it lasts, if not for ever.")
+@click.option("--fault-every", type=_SECONDS, metavar="S", help="How often it comes again.")
 @options.speed
 @options.seed
 def devices(
@@ -43,6 +61,12 @@ def devices(
     shoe_driver: str,
     packs: int,
     coups: int | None,
+    numbers: tuple[str, ...],
+    cards: str,
+    faults: tuple[str, ...],
+    fault_after: float | None,
+    fault_for: float | None,
+    fault_every: float | None,
     speed: float,
     seed: int,
 ) -> None:
@@ -55,6 +79,10 @@ def devices(
 
     if (wheel and wheel_link) or (shoe and shoe_link):
         raise click.UsageError("Give a device either a port or a link, and not both.")
+    if fault_every is not None and not 0 < (fault_for or 0) < fault_every:
+        raise click.UsageError("--fault-every needs a shorter --fault-for.")
+    chosen = [parse_pocket(number, pockets) for number in numbers]
+    first = [parse_card(card) for card in cards.replace(",", " ").split()]
     both = not (wheel or wheel_link or shoe or shoe_link)
 
     def connect(device: str, port: str | None, link: Path | None) -> Cable:
@@ -64,16 +92,21 @@ def devices(
         return cable
 
     with until_quit(), ExitStack() as cleanup:
-        playing: dict[SerialWheel | Dealer, Script] = {}
+        playing: dict[str, SerialWheel | Dealer] = {}
+        scripts: list[Script] = []
         if both or wheel or wheel_link:
             # A table that polls sets the pace of the lines, and would miss a hurried spin.
             hurry = 1 if polled else max(speed, 1)
             cable, rng = connect("wheel", wheel, wheel_link), Random(f"ball {seed}")
-            bowl = SerialWheel(cable, rng, hurry, polled=polled)
-            playing[bowl] = spins(bowl, pockets, rng, speed, islice(count(1), coups), click.echo)
+            playing["wheel"] = bowl = SerialWheel(cable, rng, hurry, polled=polled)
+            balls = chain(chosen, (rng.choice(rules.pockets(pockets)) for _ in count()))
+            scripts.append(spins(bowl, balls, speed, islice(count(1), coups), click.echo))
         if both or shoe or shoe_link:
             reader = Scanner() if shoe_driver == "barcode" else BeeTek()
             dealer = Dealer(connect("shoe", shoe, shoe_link), reader, packs, Random(f"shoe {seed}"))
-            playing[dealer] = deals(dealer, speed, islice(count(1), coups), click.echo)
+            playing["shoe"] = dealer
+            scripts.append(deals(dealer, iter(first), speed, islice(count(1), coups), click.echo))
+        timing = {"after": fault_after or 0, "lasts": fault_for or inf, "every": fault_every or inf}
+        planted = [Fault(name, playing, click.echo, **timing) for name in dict.fromkeys(faults)]
         click.echo(f"Playing with --seed {seed}. Ctrl-C stops.")
-        perform(list(playing.values()), list(playing))
+        perform(scripts, [it.turn for it in planted] + [it.turn for it in playing.values()])

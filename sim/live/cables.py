@@ -16,7 +16,7 @@ class Pty:
     """With a `link`, it comes back under the same name, as udev arranges for an adapter."""
 
     def __init__(self, link: Path | None = None) -> None:
-        self._link = link
+        self.link = link
         self._ends: tuple[int, ...] = ()
         self.plug()
 
@@ -25,30 +25,30 @@ class Pty:
         os.set_blocking(near, False)
         tty.setraw(far)
         self._device = os.ttyname(far)
-        self.name = str(self._link or self._device)
-        if self._link is None:
+        self.name = str(self.link or self._device)
+        if self.link is None:
             return
         try:
             # A run that was killed leaves a link to a pty that has gone, or is now this one.
-            if self._is_linked() or not self._link.exists():
-                self._link.unlink(missing_ok=True)
-            self._link.symlink_to(self._device)
+            if self._is_linked() or not self.link.exists():
+                self.link.unlink(missing_ok=True)
+            self.link.symlink_to(self._device)
         except OSError as error:
             self.close()
             raise BadInput(
-                f"{self._link} cannot be made a link ({error.strerror}). "
+                f"{self.link} cannot be made a link ({error.strerror}). "
                 "Give a new name in a folder that you may write in."
             ) from error
 
     def close(self) -> None:
-        if self._link and self._ends and self._is_linked():
-            self._link.unlink()
+        if self.link and self._ends and self._is_linked():
+            self.link.unlink()
         for end in self._ends:
             os.close(end)
         self._ends = ()
 
     def _is_linked(self) -> bool:
-        return self._link is not None and os.path.realpath(self._link) == self._device
+        return self.link is not None and os.path.realpath(self.link) == self._device
 
     def exchange(self, data: bytes) -> bytes:
         """Send, and return what has come. What nobody reads is lost, as on a real line."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from math import inf
-from random import Random
 from time import monotonic, sleep
 
 from hardware.shoe.cards import Card
@@ -30,11 +29,11 @@ def _wait(seconds: float) -> Script:
 
 
 def spins(
-    wheel: SerialWheel, pockets: int, rng: Random, speed: float, coups: Iterable[int], say: Report
+    wheel: SerialWheel, pockets: Iterator[str], speed: float, coups: Iterable[int], say: Report
 ) -> Script:
     for coup in coups:
         yield from _wait(BETS / speed / (5 if coup == 1 else 1))
-        wheel.spin(pocket := rng.choice(rules.pockets(pockets)))
+        wheel.spin(pocket := next(pockets))
         while wheel.rolling:
             yield
         say(f"wheel {coup}: {pocket}")
@@ -42,7 +41,10 @@ def spins(
             yield
 
 
-def deals(dealer: Dealer, speed: float, coups: Iterable[int], say: Report) -> Script:
+def deals(
+    dealer: Dealer, first: Iterator[Card], speed: float, coups: Iterable[int], say: Report
+) -> Script:
+    """The cards of `first` come before any from the shoe."""
     scanned: dict[Card, float] = {}
     for coup in coups:
         if not dealer.shoe:
@@ -51,7 +53,7 @@ def deals(dealer: Dealer, speed: float, coups: Iterable[int], say: Report) -> Sc
         yield from _wait(BETS / speed / (5 if coup == 1 else 1))
         dealer.cards.clear()
         while not dealer.done:
-            card = dealer.shoe.draw()
+            card = dealer.shoe.draw(next(first, None))
             yield from _wait(max(CARD / speed, scanned.get(card, -inf) + REPEAT - monotonic()))
             dealer.lay(card)
             scanned[card] = monotonic()
@@ -59,10 +61,10 @@ def deals(dealer: Dealer, speed: float, coups: Iterable[int], say: Report) -> Sc
         say(f"shoe {coup}: {describe(dealer.cards)}{short}")
 
 
-def perform(scripts: list[Script], devices: list[SerialWheel | Dealer]) -> None:
+def perform(scripts: list[Script], turns: list[Callable[[], None]]) -> None:
     def turn() -> None:
-        for device in devices:
-            device.turn()
+        for each in turns:
+            each()
         sleep(TICK)
 
     while scripts := [script for script in scripts if next(script, True) is None]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from firmware_host.config import Config
 from firmware_host.config.mistakes import nearest
@@ -64,20 +65,21 @@ def load_scenario(path: Path, table: Config | None = None) -> Scenario:
     with _located(str(path)):
         written = _read(path)
         own = _own_table(written, table, path.absolute().parent)
-    steps = []
+    steps, config = [], own
     for number, each in enumerate(written.steps, 1):
         with _located(f"{path}, step {number}"):
-            steps.append(parse_step(each))
-            check_step(steps[-1], own)
+            step = parse_step(each)
+            steps.append(replace(step, play=str(path.parent / step.play)) if step.play else step)
+            config = check_step(steps[-1], config)
     if not any(step.expect or step.refused for step in steps):
         raise BadInput(f'{path}: it expects nothing, so it cannot fail. Add a step with "expect".')
 
     config, skip = own, None
     if table and written.example:
         try:
-            config = _transplant(written, own, table)
+            config = later = _transplant(written, own, table)
             for step in steps:
-                check_step(step, config)
+                later = check_step(step, later)
         except BadInput as unsuited:
             skip = str(unsuited).partition(". ")[0]
     return Scenario(

@@ -1,6 +1,8 @@
 """The steps of a scenario. Each is checked against the table, and becomes a call on the bench."""
 
+import os
 from collections.abc import Callable, Collection
+from datetime import datetime
 from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
@@ -15,7 +17,7 @@ from sim.bench import parts
 from sim.bench.bench import Bench
 from sim.bench.expectations import Expectation, Names, Unmet, names
 from sim.bench.parts import Device
-from sim.bench.tables import converted
+from sim.bench.tables import converted, reconfigured
 from sim.keyboards import Habit, check_keys
 from sim.shoe import Framing, Misread
 
@@ -30,6 +32,7 @@ class ScenarioStep(
     spin: str | int | None = None
     launch: str | int | None = None
     deal: Names | None = None
+    play: str | None = None
     press: str | None = None
     type: Annotated[str, Meta(max_length=500)] | None = None
     give: CommandName | None = None
@@ -44,6 +47,10 @@ class ScenarioStep(
     send: Device | None = None
     dead: str | None = None
     stuck: str | None = None
+    dead_lamp: str | int | None = None
+    stuck_lamp: str | int | None = None
+    set_baud: Device | None = None
+    swap: Literal["cables"] | None = None
     reuse_counter: Literal["wheel"] | None = None
     slip_magnet: Annotated[float, Meta(ge=-360, le=360)] | None = None
     frame_scans: Framing | None = None
@@ -71,6 +78,12 @@ class ScenarioStep(
     byte: Annotated[int, Meta(ge=0)] | None = None
     bit: Annotated[int, Meta(ge=0, le=7)] | None = None
     text: str | None = None
+    board: Literal[1, 2] | None = None
+    baud: Annotated[int, Meta(ge=300, le=4_000_000)] | None = None
+    since: datetime | None = None
+    until: datetime | None = None
+    commands: bool | None = None
+    config: dict[str, Any] | None = None
 
     expect: dict[str, Any] | None = None
 
@@ -108,6 +121,16 @@ def _on_pin(how: parts.Jam) -> Verb:
     return Verb(lambda b, it: b.jam(it, how), known=parts.pins, what="sensor or button")
 
 
+def _on_lamp(how: parts.Jam) -> Verb:
+    return Verb(
+        lambda b, it, **at: b.break_lamp(it, how, **at), ("board",), (), parts.lamps, "lamp"
+    )
+
+
+def _restart(bench: Bench, _: str, config: dict[str, Any] | None = None) -> None:
+    bench.restart(**config or {})
+
+
 def _give(bench: Bench, command: str, *, refused: bool = False, **details: Any) -> None:
     reply = bench.give(command, **details)
     if reply.ok == refused:
@@ -119,6 +142,7 @@ VERBS = {
     "spin": _throw(Bench.spin),
     "launch": _throw(Bench.launch),
     "deal": Verb(lambda b, it, **more: b.deal(None if it == "any" else it, **more), ("misread",)),
+    "play": Verb(Bench.play, ("since", "until", "coup", "commands")),
     "press": Verb(Bench.press, ("seconds", "bounces"), known=Config.button_pins, what="button"),
     "type": Verb(Bench.type_keys, ("seconds",), part="keypad"),
     "give": Verb(_give, ("value", "position", "coup", "settled", "by", "reason", "refused")),
@@ -133,6 +157,10 @@ VERBS = {
     "send": _on_line(lambda b, it, text: b.send(it, text.encode("latin-1")), needs=("text",)),
     "dead": _on_pin("dead"),
     "stuck": _on_pin("stuck"),
+    "dead-lamp": _on_lamp("dead"),
+    "stuck-lamp": _on_lamp("stuck"),
+    "set-baud": Verb(Bench.set_baud, (), ("baud",), parts.with_baud, "serial device"),
+    "swap": Verb(lambda b, _: b.swap_cables()),
     "reuse-counter": Verb(lambda b, _: b.reuse_counter(), part="counter"),
     "slip-magnet": Verb(Bench.slip_magnet, part="magnet"),
     "frame-scans": Verb(Bench.frame_scans, part="scanner"),
@@ -144,7 +172,7 @@ VERBS = {
     "step-clock": Verb(Bench.step_clock),
     "cut-power": Verb(Bench.cut_power, known=parts.powered, what="power switch for"),
     "restore-power": Verb(Bench.restore_power, known=parts.powered, what="power switch for"),
-    "restart": Verb(lambda b, _: b.restart()),
+    "restart": Verb(_restart, ("config",)),
 }
 
 
@@ -181,8 +209,8 @@ def _check_details(name: str, details: list[str]) -> None:
             raise BadInput(f'"{name}" needs "{detail}". Add it to the step.')
 
 
-def check_step(step: ScenarioStep, config: Config) -> None:
-    """Check that the table has what the step names."""
+def check_step(step: ScenarioStep, config: Config) -> Config:
+    """Check that the table has what the step names, and return its settings after the step."""
     for name, value in step.written().items():
         if name in ("spin", "launch"):
             parts.check("wheel", parts.devices(config), "device")
@@ -194,10 +222,16 @@ def check_step(step: ScenarioStep, config: Config) -> None:
             parts.check("shoe", parts.devices(config), "device")
             if value != "any" and not [parse_card(card) for card in names(value)]:
                 raise BadInput('"deal" names no card. Give some, such as "QH 7C", or "any".')
+        elif name == "play" and not os.path.isfile(value):  # noqa: PTH113 (Path's own can raise)
+            raise BadInput(f"there is no file {value}. Name a capture or a bundle.")
+        elif name == "swap":
+            for device in ("wheel", "shoe"):
+                parts.check(device, parts.with_baud(config), "serial device")
         elif name in VERBS and (known := VERBS[name].known):
-            parts.check(value, known(config), VERBS[name].what)
+            parts.check(str(value), known(config), VERBS[name].what)
         elif name in VERBS and (part := VERBS[name].part):
             parts.check(part, parts.internals(config), "part")
+    return reconfigured(config, step.config) if step.config else config
 
 
 def take_step(step: ScenarioStep, bench: Bench) -> None:

@@ -47,7 +47,7 @@ def check_past(config: Config) -> Iterator[Finding]:
         if len(found) == 1 and log.stands(found[0]):
             continue  # it is a present fault, if it is one at all
         cause = advice_on(code, config.advice()).cause
-        part, what, fix = _TOLD.get(code) or (_part(code, config), f"There was {code}", cause)
+        part, what, fix = _TOLD.get(code) or (_part(code, config), f"The fault {code} came", cause)
         longest = max(line.seconds or 0 for line in found)
         said = f"{what} {_how_often(found, now)}."
         said += f" It lasted {'up to ' * (len(found) > 1)}{duration(longest)}." if longest else ""

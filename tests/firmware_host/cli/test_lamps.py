@@ -106,3 +106,45 @@ def test_what_is_no_result_is_refused(tmp_path, value, message):
 def test_a_misspelt_lamp_is_refused(tmp_path):
     with pytest.raises(BadInput, match='Did you mean "rouge"'):
         check_names(configured(tmp_path, WHEEL + LAMPS).lamps, ["17", "roug"])
+
+
+@needs_fakepi
+def test_any_output_is_lit_by_number_and_board_and_one_line_moves_a_lamp(tmp_path):
+    def lights(*words):
+        before = len(table.pi.frames())
+        done = table.tapis("lamps", *words, "--seconds", 0)
+        assert done.returncode == 0, done.stderr
+        frames = (int.from_bytes(frame) for frame in table.pi.frames()[before:])
+        return [output for frame in frames for output in range(32) if frame >> output & 1]
+
+    with FakeTable(tmp_path, WHEEL + LAMPS + "boards = 2\nmoved = { 17 = 20 }\n") as table:
+        assert lights("output", 4, 31) == [4, 31]
+        assert lights("output", 4, "--board", 2) == [20]
+        assert lights("17") == [0, 20]
+        assert lights("spares", "--board", 2) == [16, *range(26, 32)]
+        assert table.tapis("lamps", "output", 32).returncode == 2
+        table.start()
+        assert table.tapis("lamps", "output", 4).returncode == 1
+
+
+@pytest.mark.parametrize(
+    ("moved", "words"),
+    [
+        ("17 = 5", "output 5, which is no spare. Spare: 4, 10"),
+        ("17 = 16", "no spare"),
+        ("17 = -1", "no spare"),
+        ("17 = 4, noir = 4", "no spare"),
+        ("nior = 4", 'Did you mean "noir"'),
+    ],
+)
+def test_a_move_needs_a_lamp_and_a_spare(tmp_path, moved, words):
+    with pytest.raises(BadInput, match=words):
+        configured(tmp_path, f"{WHEEL}{LAMPS}moved = {{ {moved} }}\n")
+
+
+def test_a_move_on_a_strip_leaves_the_runs_where_they_are(bench):
+    lamps = {"driver": "apa102", "outputs": ["17", "noir", ""], "lamp_pixels": {"17": 3}}
+    table = bench("roulette", lamps=lamps | {"moved": {"17": 2}})
+    table.spin(17)
+    table.expect(lit="17 noir")
+    assert table.config.lamps.where(2) == "pixel 4"

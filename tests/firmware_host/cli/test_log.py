@@ -35,10 +35,10 @@ def test_every_entry_is_listed_oldest_first(books, table):
 
 def test_a_fault_has_its_length(books, table):
     fault, mended = books.json("log", "--code", "wheel-port")
-    assert (fault["text"], fault["seconds"]) == ("unplugged, for 12.0 s", 12)
+    assert (fault["text"], fault["seconds"]) == ("unplugged (lasted 12.0 s)", 12)
     assert mended["text"] == "Cleared after 12.0 s"
     table.feed(Link(table.t, "wheel", "gone"))
-    assert "wheel-port: gone, not yet cleared" in books.tapis("log", "--last", 1).stdout
+    assert "wheel-port: gone (not yet cleared)" in books.tapis("log", "--last", 1).stdout
 
 
 def test_a_change_of_settings_is_named_without_its_secret(books, table):

@@ -8,9 +8,12 @@ import pytest
 from click.testing import CliRunner
 
 from sim.cli import tapis_sim
+from sim.live import dealer, faults
 from sim.live.cables import Pty
 from sim.live.dealer import describe
+from sim.live.faults import FAULTS
 from sim.live.wheels import SerialWheel
+from sim.shoe import Scanner
 from tests.support.daemon import SHOE, WHEEL, RunningTable, until
 
 
@@ -82,3 +85,52 @@ def test_bad_options_are_refused(tmp_path, monkeypatch, options, code, said):
     result = CliRunner().invoke(tapis_sim, ["devices", *options])
     assert (result.exit_code, said in result.output) == (code, True)
     assert (tmp_path / "mine").read_text() == "kept"
+
+
+def test_a_chosen_number_is_played(tmp_path):
+    with RunningTable(tmp_path, more=WHEEL) as table:
+        assert play_to(table, "wheel", "--coups", "2", "--number", "0", "--number", "17") == [
+            "0",
+            "17",
+        ]
+        until(lambda: table.give("confirm") and len(table.coups()) == 2)
+        assert table.coups()[-1].number == "17"
+
+
+def test_a_wheel_at_the_wrong_speed_scores_nothing(tmp_path):
+    with RunningTable(tmp_path, more=WHEEL) as table:
+        play_to(table, "wheel", "--coups", "1", "--fault", "wheel-baud")
+        assert until(table.faults)
+        assert (table.coups(), table.status().devices["wheel"]["lines"]) == ([], 0)
+
+
+@pytest.mark.parametrize("name", [it for it in FAULTS if not it.startswith("wheel")])
+def test_a_fault_spoils_what_comes_until_it_ends(tmp_path, monkeypatch, name):
+    def arrives():
+        """Whether eight cards come whole on the shoe's own cable."""
+        sent.clear()
+        for _ in range(8):
+            shoe.lay("QH")
+            clock[0] += 2
+            shoe.turn()
+        return set(b"".join(sent).split(b"\r")) == {b"2120", b""} and cable.link.exists()
+
+    clock, sent = [0.0], []
+    for module in (faults, dealer):
+        monkeypatch.setattr(module, "monotonic", lambda: clock[0])
+    with closing(Pty(tmp_path / "shoe")) as cable, closing(Pty()) as other:
+        monkeypatch.setattr(cable, "exchange", lambda data: sent.append(data) or b"")
+        shoe = dealer.Dealer(cable, Scanner(), 6, Random(1))
+        devices = {"wheel": SerialWheel(other, Random(1)), "shoe": shoe}
+        fault = faults.Fault(name, devices, print, after=100, lasts=50, every=100)
+        for clock[0], whole in ((0, True), (100, False), (160, True), (200, False)):
+            fault.turn()
+            assert arrives() == whole
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    ["--number 37", "--cards ZZ", "--fault wheel-unplug", "--fault swapped --fault-every 5"],
+)
+def test_what_cannot_be_played_is_refused(arguments):
+    assert CliRunner().invoke(tapis_sim, ["devices", *arguments.split()]).exit_code == 2

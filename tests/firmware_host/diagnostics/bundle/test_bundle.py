@@ -178,6 +178,19 @@ def test_a_coup_that_a_kill_kept_from_the_disk_is_no_difference(evening, tmp_pat
     assert (done.exit_code, objects(done.stdout)) == (0, history(evening)[:-1])
 
 
+def test_a_coup_older_than_the_bundles_entries_is_not_called_unsaved(evening, tmp_path):
+    first = min(name for name in evening.files if name.startswith("recordings/"))
+    lines = evening.files[first].splitlines(keepends=True)
+    undisked = b"".join(line for line in lines if b'"from":"disk"' not in line)
+    entries = evening.files["journal.jsonl"].splitlines(keepends=True)
+    manifest = json.loads(evening.files["bundle.json"]) | {"after_entry": len(entries) - 1}
+    changed = {first: undisked, "journal.jsonl": entries[-1], "bundle.json": json.dumps(manifest)}
+    done = replay(tmp_path, evening.files | changed)
+    assert "not in the journal" not in done.stderr
+    assert "outside its part of the journal" in done.stderr
+    assert (done.exit_code, objects(done.stdout)[0]["number"]) == (0, "0")
+
+
 def test_a_table_with_a_ruined_journal_is_still_bundled(evening, tmp_path):
     shutil.copytree(evening.state_dir / "recordings", tmp_path / "state" / "recordings")
     (tmp_path / "state" / "journal.sqlite").write_text("rubbish" * 100)
