@@ -8,17 +8,24 @@ umask 022
 
 checkout=$(realpath "$(dirname "$(realpath "$0")")/..")
 services=(tapis tapis-web tapis-publish)
+kiosk_packages=(sway chromium wvkbd curl fonts-dejavu-core)
 root=
-example=roulette
+example=
+kiosk=
+uninstall=
+reboot=
 
 usage() {
   cat <<END
-Usage: sudo $0 [--example NAME] [--root DIR]
+Usage: sudo $0 [--example NAME] [--kiosk] [--uninstall] [--root DIR]
 
-  --example NAME  The configuration to start from, if there is none yet: roulette (the default),
-                  optical, trente-et-quarante, rouge-et-noir or both.
+  --example NAME  The configuration to start from, if there is none yet:
+                  $(examples)
+  --kiosk         Show the billboard and the console on this machine's own screens.
+  --uninstall     Remove Tapis, and leave the configuration and the journal.
   --root DIR      Install under DIR as a trial, and change nothing else. It needs no sudo.
 
+At a terminal it asks for the rest. Elsewhere it takes the usual answers.
 PYTHON names the interpreter, if it is not /usr/bin/python3.
 END
 }
@@ -28,26 +35,78 @@ stop() {
   exit "$1"
 }
 
+examples() {
+  basename --suffix=.toml "$checkout"/firmware_host/config/examples/*.toml | paste -sd ' '
+}
+
+# Prints the answer to a question, which is $2 after a bare Enter or with no terminal.
+ask() {
+  local answer=
+  if [[ -t 0 ]]; then read -rp "$1 [$2] " answer || true; fi
+  echo "${answer:-$2}"
+}
+
+agreed() {
+  [[ $(ask "$1 (y or n)" n) == [yY]* ]]
+}
+
+require_example() {
+  [[ -f $checkout/firmware_host/config/examples/$example.toml ]] ||
+    stop 2 "There is no example \"$example\". See --help."
+}
+
 read_options() {
   while (($#)); do
     case $1 in
       -h | --help) usage && exit ;;
       --example | --root) [[ ${2:-} ]] || stop 2 "$1 needs a value. See --help." ;;&
-      --example) example=$2 ;;
-      --root) root=$(realpath --canonicalize-missing -- "$2") ;;
+      --example) example=$2 && require_example && shift ;;
+      --root) root=$(realpath --canonicalize-missing -- "$2") && shift ;;
+      --kiosk) kiosk=yes ;;
+      --uninstall) uninstall=yes ;;
       *) stop 2 "There is no option \"$1\". See --help." ;;
     esac
-    shift 2
+    shift
   done
   [[ $root != / ]] || stop 2 "--root is for a scratch folder. Leave it out to install here."
-  [[ -f $checkout/firmware_host/config/examples/$example.toml ]] ||
-    stop 2 "There is no example \"$example\". See --help."
   [[ $root || $EUID == 0 ]] || stop 1 "Run this with sudo, or try it with --root DIR."
 }
 
-# The root's own systemd, if it is running. A scratch root has none.
+# Asked first, so that the slow part needs nobody.
+ask_first_questions() {
+  if [[ ! $example && ! -e $config ]]; then
+    example=$(ask "Which table is this ($(examples))?" roulette)
+    require_example
+  fi
+  if [[ -d $home/kiosk ]]; then
+    kiosk=yes
+  elif [[ ! $old && ! $kiosk ]] && agreed "Is a screen plugged into this machine?"; then
+    kiosk=yes
+  fi
+}
+
+# A scratch root has no running systemd, and none of the machine's own programs.
+booted() {
+  [[ -d $root/run/systemd/system ]]
+}
+
 manager() {
-  [[ -d $root/run/systemd/system ]] && "$root/usr/bin/systemctl" "$@"
+  booted && "$root/usr/bin/systemctl" "$@"
+}
+
+udev() {
+  [[ ! -x $root/usr/bin/udevadm ]] || "$root/usr/bin/udevadm" "$@"
+}
+
+pi_config() {
+  [[ -x $root/usr/bin/raspi-config ]] && "$root/usr/bin/raspi-config" nonint "$@"
+}
+
+# Prints a setting of the configuration, such as "wheel port", or nothing.
+setting() {
+  "$release/bin/python" -c 'import sys, tomllib
+settings = tomllib.loads(open(sys.argv[1], encoding="utf-8-sig").read())
+print(settings.get(sys.argv[2], {}).get(sys.argv[3], ""))' "$config" "$@"
 }
 
 require_closed_table() {
@@ -55,36 +114,63 @@ require_closed_table() {
   if manager is-active --quiet tapis; then
     status=$("$home/current/bin/tapis" status --json -c "$config") || true
     [[ $status == *'"phase":"closed"'* ]] ||
-      stop 1 'An upgrade restarts the table. Run "tapis close" first, or stop the service.'
+      stop 1 'This would stop the table. Run "tapis close" first, or stop the service.'
   fi
 }
 
 install_packages() {
-  # lgpio comes from apt, since it has no wheel for the Python of Trixie.
-  if ! /usr/bin/python3 -B -c 'import importlib.util as u
-exit(not all(map(u.find_spec, ["ensurepip", "lgpio"])))'; then
-    apt-get update
-    apt-get install --yes python3-venv python3-lgpio ||
-      stop 1 "apt could not install lgpio. Tapis needs Raspberry Pi OS Bookworm or Trixie."
-  fi
+  # lgpio has no wheel for the Python of Trixie, and evdev has none at all.
+  local package missing=()
+  for package in python3-venv python3-lgpio python3-evdev ${kiosk:+"${kiosk_packages[@]}"}; do
+    [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>&1) == installed ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  apt-get update
+  apt-get install --yes --no-install-recommends "${missing[@]}" ||
+    stop 1 "apt failed. Tapis needs the internet, and Raspberry Pi OS Bookworm or Trixie."
+}
+
+# What a release is built from.
+fingerprint() {
+  (
+    cd "$checkout"
+    find firmware_host hardware sim systemd/*.service pyproject.toml -type f ! -name '*.pyc' \
+      -print0 | LC_ALL=C sort -z | xargs -0 sha256sum
+    [[ ! -f $requirements ]] || cat "$requirements"
+  ) | sha256sum
+}
+
+# A new Python, as after an upgrade of the system, breaks a venv.
+is_installed() {
+  [[ -f $home/current/source && $(<"$home/current/source") == "$(fingerprint)" ]] &&
+    "$home/current/bin/tapis" run --help >/dev/null 2>&1
 }
 
 build() {
+  local more=()
+  [[ ! -f $requirements ]] || more=(--requirement "$requirements")
   echo "Building $release"
   chmod 755 "$release"
   "${PYTHON:-/usr/bin/python3}" -m venv --system-site-packages "$release"
-  # Only lgpio is taken from the system. Its gpiozero is too old, and apt may change the rest.
+  # Only lgpio and evdev come from the system, whose gpiozero is too old.
   "$release/bin/python" -m pip install --quiet --disable-pip-version-check --no-cache-dir \
-    --ignore-installed --no-warn-conflicts "${checkout}[mqtt]"
+    --ignore-installed --no-warn-conflicts "${checkout}[mqtt]" "${more[@]}"
   install -D -m 644 -t "$release/units" "$checkout"/systemd/*.service
   "$release/bin/tapis" run --help >/dev/null # which imports the daemon
+  fingerprint >"$release/source"
 }
 
 configure() {
   if [[ ! -e $config && ! -L $config ]]; then
-    "$release/bin/tapis" init "$example" -c "$config" >/dev/null
+    "$release/bin/tapis" init "${example:-roulette}" -c "$config" >/dev/null
     # A trial must keep its journal inside its root.
     [[ -z $root ]] || sed -i 's|"/var/lib/tapis"|"../../var/lib/tapis"|' "$config"
+    if agreed "Edit the table's name, rules and pins in $config now?"; then
+      until "${EDITOR:-editor}" "$config" && "$release/bin/tapis" check -c "$config" >/dev/null; do
+        agreed "Edit it again?" || break
+      done
+    fi
   fi
   "$release/bin/tapis" check -c "$config"
 }
@@ -99,9 +185,89 @@ prepare_system() {
   offer 99-tapis.rules /etc/udev/rules.d/99-tapis.rules
   offer watchdog.conf /etc/systemd/system.conf.d/90-tapis.conf
   offer journald.conf /etc/systemd/journald.conf.d/90-tapis.conf
-  systemd-sysusers ${root:+"--root=$root"} tapis.conf
+  install -D -m 644 -t "$root/etc/udev/rules.d" "$checkout/systemd/98-tapis-keyboards.rules"
+  systemd-sysusers ${root:+"--root=$root"} - <"$checkout/systemd/sysusers.conf"
+  [[ $root || ${SUDO_USER:-root} == root ]] || usermod --append --groups tapis "$SUDO_USER"
   mkdir -p "$root/usr/local/bin"
   ln -sf ../../../opt/tapis/current/bin/{tapis,tapis-sim} "$root/usr/local/bin"
+}
+
+prepare_kiosk() {
+  local first=
+  [[ -d $home/kiosk ]] || first=yes
+  offer kiosk/kiosk.conf /etc/tapis/kiosk.conf
+  (
+    cd "$checkout/systemd/kiosk"
+    install -D -t "$home/kiosk" pages keyboard
+    install -D -m 644 -t "$home/kiosk" sway.conf
+    install -D -m 644 -t "$root/etc/chromium/policies/managed" tapis.json
+    install -D -m 644 -t "$root/usr/local/lib/systemd/system" tapis-kiosk.service
+  )
+  # The browser's user is in no group, and so can read neither the journal nor the socket.
+  systemd-sysusers ${root:+"--root=$root"} --inline 'u kiosk - "Tapis screens"'
+  rm -f "$root/$automatic_login"
+  if booted; then manager daemon-reload && manager try-restart tapis-kiosk; fi
+  if [[ $first ]]; then
+    # Started now, it would take the terminal on which this may be running.
+    systemctl ${root:+"--root=$root"} --quiet enable tapis-kiosk
+    reboot="${reboot:+$reboot and }the screens"
+  fi
+}
+
+switch_on_spi_and_uart() {
+  if [[ $(setting lamps driver) =~ ^(shift-register|apa102|ws2812)$ ]]; then
+    if [[ ! -e $root/dev/spidev0.0 ]] && pi_config do_spi 0; then reboot="SPI"; fi
+  fi
+  if [[ "$(setting wheel port) $(setting shoe port)" =~ /dev/(ttyAMA|ttyS0|serial0) ]]; then
+    # The login on that port would read the device's bytes, and answer them.
+    if [[ ! $old ]] || grep -qs console=serial0 "$root/boot/firmware/cmdline.txt"; then
+      if pi_config do_serial_cons 1 && pi_config do_serial_hw 0; then
+        reboot="${reboot:+$reboot and }the serial port"
+      fi
+    fi
+  fi
+}
+
+# Gives /dev/tapis-wheel or /dev/tapis-shoe to one of the USB adapters, unless it has a rule.
+name_port() {
+  local rules=$root/etc/udev/rules.d/99-tapis.rules blank=SERIAL-OF-THE-${1^^}
+  local link adapters=() usual=none answer match
+  [[ $(setting "$1" port) == /dev/tapis-$1 && ! -e $root/dev/tapis-$1 ]] || return 0
+  grep -q "$blank" "$rules" || return 0
+  for link in "$root"/dev/tty{USB,ACM}*; do
+    [[ -e $link && $(udev info --query=symlink "$link") != *tapis-* ]] || continue
+    adapters+=("$link")
+    echo "${#adapters[@]}: $(property "$link" ID_SERIAL), on ${link#"$root"}"
+  done
+  if ((${#adapters[@]} == 0)); then
+    echo "No USB adapter is free for the $1. Plug it in, and run this again."
+    return
+  fi
+  # With one adapter and one device there is nothing to choose.
+  [[ ${#adapters[@]} != 1 || ($(setting wheel port) && $(setting shoe port)) ]] || usual=1
+  answer=$(ask "Which is the $1?" $usual)
+  if [[ ! $answer =~ ^[1-9][0-9]?$ ]] || ((answer > ${#adapters[@]})); then
+    echo "The $1 has no port yet. Run this again at a terminal, and give its number."
+    return
+  fi
+  link=${adapters[answer - 1]}
+  match="ENV{ID_PATH}==\"$(property "$link" ID_PATH)\""
+  if [[ $(property "$link" ID_SERIAL_SHORT) ]]; then
+    match="ENV{ID_SERIAL}==\"$(property "$link" ID_SERIAL)\""
+    match+=", ENV{ID_USB_INTERFACE_NUM}==\"$(property "$link" ID_USB_INTERFACE_NUM)\""
+  fi
+  sed -i --follow-symlinks "/$blank/c SUBSYSTEM==\"tty\", $match, SYMLINK+=\"tapis-$1\"" "$rules"
+  apply_rules
+  echo "/dev/tapis-$1 is now ${link#"$root"}."
+}
+
+property() {
+  udev info --query=property --property="$2" --value "$1"
+}
+
+apply_rules() {
+  udev control --reload
+  udev trigger --settle --subsystem-match=tty --subsystem-match=input --property-match=ID_BUS=usb
 }
 
 # Puts a release into use, and restarts the services that were running.
@@ -109,7 +275,7 @@ use() {
   ln -sfn "$1" "$home/next" &&
     mv -T "$home/next" "$home/current" &&
     install -D -m 644 -t "$root/usr/local/lib/systemd/system" "$home/$1"/units/* || return
-  if [[ -d $root/run/systemd/system ]]; then manager daemon-reload || return; fi
+  if booted; then manager daemon-reload || return; fi
   ((${#running[@]} == 0)) || manager restart "${running[@]}"
 }
 
@@ -133,37 +299,93 @@ keep_previous() {
   done
 }
 
+set_up_machine() {
+  configure
+  prepare_system
+  switch_on_spi_and_uart
+  apply_rules
+  name_port wheel
+  name_port shoe
+}
+
+install_release() {
+  local service
+  release=$(mktemp -d "$home/releases/$(date +%F)-XXXX")
+  new=${release#"$home/"}
+  running=()
+  trap undo EXIT
+  build
+  set_up_machine
+  sync --file-system "$release" # so that a power cut cannot leave the link on half a venv
+
+  require_closed_table
+  for service in "${services[@]}"; do
+    if manager is-active --quiet "$service"; then running+=("$service"); fi
+  done
+  use "$new"
+  trap - EXIT
+
+  if [[ $old ]]; then
+    keep_previous
+    echo "Upgraded to $("$release/bin/tapis" --version)."
+  else
+    systemctl ${root:+"--root=$root"} --quiet enable tapis tapis-web
+    # A table that cannot start yet, as before a reboot, is still installed. The doctor says why.
+    manager start tapis tapis-web || true
+    add_manager
+    echo "Installed $("$release/bin/tapis" --version). Log in again to use it without sudo."
+  fi
+}
+
+add_manager() {
+  local name
+  name=$(ask "The name of a manager, who can sign in to the console?" nobody)
+  [[ $name == nobody ]] || "$release/bin/tapis" staff add --manager -c "$config" -- "$name" || true
+}
+
+remove() {
+  local service
+  for service in tapis-kiosk "${services[@]}"; do
+    [[ -e $root/usr/local/lib/systemd/system/$service.service ]] || continue
+    if booted; then manager stop "$service"; fi
+    systemctl ${root:+"--root=$root"} --quiet disable "$service"
+    rm "$root/usr/local/lib/systemd/system/$service.service"
+  done
+  rm -r "$home"
+  rm -f "$root"/usr/local/bin/{tapis,tapis-sim} "$root/$automatic_login" \
+    "$root"/etc/{sysusers.d/tapis.conf,systemd/{system,journald}.conf.d/90-tapis.conf} \
+    "$root"/etc/{udev/rules.d/98-tapis-keyboards.rules,chromium/policies/managed/tapis.json}
+  if booted; then manager daemon-reload; fi
+  echo "Tapis is removed. /etc/tapis, /var/lib/tapis and the ports' names are left."
+}
+
 read_options "$@"
 home=$root/opt/tapis
 config=$root/etc/tapis/table.toml
+requirements=$root/etc/tapis/requirements.txt
+automatic_login=etc/systemd/system/getty@tty1.service.d/tapis.conf # of the kiosk of 0.1.0
 mkdir -p "$home/releases"
 exec {lock}<"$home"
 flock --nonblock "$lock" || stop 1 "Another installation is under way. Wait for it to end."
-require_closed_table
-[[ $root ]] || install_packages
+if [[ $uninstall ]]; then
+  require_closed_table
+  remove
+  exit
+fi
 
 old=$(readlink "$home/current") || true
-release=$(mktemp -d "$home/releases/$(date +%F)-XXXX")
-new=${release#"$home/"}
-running=()
-trap undo EXIT
-build
-configure
-prepare_system
-sync --file-system "$release" # so that a power cut cannot leave the link on half a venv
-
-require_closed_table
-for service in "${services[@]}"; do
-  if manager is-active --quiet "$service"; then running+=("$service"); fi
-done
-use "$new"
-[[ $old ]] || systemctl ${root:+"--root=$root"} --quiet enable tapis tapis-web
-trap - EXIT
-
-if [[ $old ]]; then
-  keep_previous
-  echo "Upgraded to $("$release/bin/tapis" --version)."
+ask_first_questions
+[[ $root ]] || install_packages
+if is_installed; then
+  echo "This version is installed already."
+  release=$home/$old
+  set_up_machine
 else
-  echo "Installed $("$release/bin/tapis" --version). It starts at the next boot."
-  echo "Edit $config, and go on with docs/install.md."
+  require_closed_table
+  install_release
 fi
+[[ ! $kiosk ]] || prepare_kiosk
+sync --file-system "$release"
+
+if booted; then "$release/bin/tapis" doctor -c "$config" || true; fi
+[[ ! $reboot ]] || echo "Run \"sudo reboot\", for $reboot."

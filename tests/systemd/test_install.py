@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from firmware_host.config import examples
 from tests.support.daemon import TAPIS, until
 from tests.support.fakepi import FakePi, needs_fakepi
 from tests.systemd.programs import SYSTEMD, UNITS, needs, setting
@@ -30,12 +31,14 @@ OWNERS_FILES = (
 QUICK_PYTHON = f"""#!/bin/sh
 mkdir "$4/bin" && cd "$4/bin"
 echo '#!/bin/sh
+[ "$1" != -c ] || exec {shlex.quote(sys.executable)} "$@"
+echo "$*" >"$0.arguments"
 exit ${{PIP_STATUS:-0}}' >python
 cat >tapis <<'END'
 #!/bin/sh
 case $1 in
   status) echo "{{\\"phase\\":\\"$PHASE\\"}}" ;;
-  init | check) exec {shlex.join(TAPIS)} "$@" ;;
+  init | check | staff) exec {shlex.join(TAPIS)} "$@" ;;
 esac
 END
 chmod +x python tapis
@@ -48,6 +51,16 @@ release=$(readlink opt/tapis/current)
 case $1 in
   is-active) [ "$3" != tapis-publish ] ;;
   restart) echo "$* on $release" >>restarts && [ "${ONLY_STARTS:-$release}" = "$release" ] ;;
+esac
+"""
+
+# Two adapters, of which the second has no serial number.
+UDEVADM = """#!/bin/sh
+case $3$5 in
+  *=ID_SERIAL/*0) echo FTDI_US232R_FT4ZK2QA ;;
+  *=ID_SERIAL_SHORT/*0) echo FT4ZK2QA ;;
+  *=ID_USB_INTERFACE_NUM/*) echo 00 ;;
+  *=ID_PATH/*1) echo platform-xhci-hcd.0-usb-0:2:1.0 ;;
 esac
 """
 
@@ -66,13 +79,21 @@ class Root:
     def __truediv__(self, name):
         return self.path / name
 
-    def install(self, *options, status=0, **environment):
+    def install(self, *options, status=0, answers=None, same_version=False, **environment):
+        """`answers` are typed at a terminal. Without them, there is none."""
+        if not same_version:
+            (self / "opt/tapis/current/source").unlink(missing_ok=True)
+        keyboard, terminal = os.openpty()
+        os.write(keyboard, "".join(f"{it}\n" for it in answers or ()).encode())
         result = subprocess.run(
             [SYSTEMD / "install.sh", "--root", self.path, *options],
             env={**os.environ, "PYTHON": str(self.python), **environment},
+            stdin=terminal if answers else subprocess.DEVNULL,
             capture_output=True,
             text=True,
+            timeout=600,
         )
+        os.close(keyboard), os.close(terminal)
         assert result.returncode == status, result.stdout + result.stderr
         return result
 
@@ -95,6 +116,15 @@ class Root:
         script(self / "usr/bin/systemctl", SYSTEMCTL)
         (self / "restarts").touch()
 
+    def plug_in(self, *ports):
+        script(self / "usr/bin/udevadm", UDEVADM)
+        for port in ports:
+            script(self / "dev" / port, "")
+
+    def rules(self):
+        lines = (self / "etc/udev/rules.d/99-tapis.rules").read_text().splitlines()
+        return [line for line in lines if "SYMLINK" in line and not line.startswith("#")]
+
     def restarts(self):
         return (self / "restarts").read_text().splitlines()
 
@@ -106,7 +136,8 @@ def root(tmp_path):
 
 @needs("shellcheck")
 def test_shellcheck_finds_nothing():
-    result = subprocess.run(["shellcheck", SYSTEMD / "install.sh"], capture_output=True, text=True)
+    scripts = (SYSTEMD / it for it in ("install.sh", "kiosk/pages", "kiosk/keyboard"))
+    result = subprocess.run(["shellcheck", *scripts], capture_output=True, text=True)
     assert result.returncode == 0, result.stdout
 
 
@@ -133,6 +164,66 @@ def test_an_upgrade_leaves_the_owners_files_and_choices_alone(root):
     root.install("--example", "both")
     assert [(root / name).read_text() for name in OWNERS_FILES] == before
     assert not screens.is_symlink()
+
+
+def test_at_a_terminal_it_asks_for_the_table_the_screens_and_each_port(root):
+    root.plug_in("ttyUSB0", "ttyUSB1")
+    editor = script(root / "editor", '#!/bin/sh\nsed -i "s/Table 1/Salon/" "$1"\n')
+    done = root.install(answers=["both", "y", "y", "2", "1", ""], EDITOR=str(editor))
+    assert "is good: Salon" in done.stdout
+    assert root.rules() == [
+        'SUBSYSTEM=="tty", ENV{ID_PATH}=="platform-xhci-hcd.0-usb-0:2:1.0", SYMLINK+="tapis-wheel"',
+        'SUBSYSTEM=="tty", ENV{ID_SERIAL}=="FTDI_US232R_FT4ZK2QA", '
+        'ENV{ID_USB_INTERFACE_NUM}=="00", SYMLINK+="tapis-shoe"',
+    ]
+    assert (root / "etc/systemd/system/multi-user.target.wants/tapis-kiosk.service").is_symlink()
+    assert done.stdout.endswith('Run "sudo reboot", for the screens.\n')
+
+
+@pytest.mark.parametrize(("ports", "example"), [(2, "roulette"), (1, "both"), (0, "roulette")])
+def test_with_no_terminal_it_does_not_guess_a_port(root, ports, example):
+    root.plug_in(*(f"ttyUSB{number}" for number in range(ports)))
+    assert "again" in root.install("--example", example).stdout
+    assert all("SERIAL-OF-THE" in rule for rule in root.rules())
+
+
+@pytest.mark.parametrize(
+    ("example", "port", "wanted"),
+    [
+        ("optical", "", ["do_spi 0"]),
+        ("trente-et-quarante", "/dev/tapis-shoe", []),
+        ("trente-et-quarante", "/dev/ttyAMA0", ["do_serial_cons 1", "do_serial_hw 0"]),
+    ],
+)
+def test_it_switches_on_just_what_the_table_needs(root, example, port, wanted):
+    script(root / "usr/bin/raspi-config", '#!/bin/sh\necho "$2 $3" >>"$0.calls"\n')
+    calls = script(root / "usr/bin/raspi-config.calls", "")
+    script(root / CONFIG, examples.example(example).replace("/dev/tapis-shoe", port))
+    assert ("sudo reboot" in root.install().stdout) == bool(wanted)
+    assert calls.read_text().splitlines() == wanted
+
+
+def test_the_same_version_is_not_built_again_and_the_table_plays_on(root):
+    root.install()
+    root.boot()
+    root.plug_in("ttyUSB0")
+    root.install(same_version=True, PHASE="spinning", PIP_STATUS="1")
+    assert "FT4ZK2QA" in root.rules()[0]
+    assert (len(root.releases()), root.restarts()) == (1, [])
+
+
+def test_an_outside_driver_is_put_in_each_release(root):
+    root.install()
+    listed = script(root / "etc/tapis/requirements.txt", "/srv/toy-driver\n")
+    root.install(same_version=True)
+    assert str(listed) in (root / "opt/tapis/current/bin/python.arguments").read_text()
+
+
+def test_uninstalling_leaves_only_the_owners_data(root):
+    root.install("--kiosk")
+    root.install("--uninstall")
+    left = {str(it.relative_to(root.path)) for it in root.path.rglob("*tapis*")}
+    assert left == {"etc/tapis", "etc/udev/rules.d/99-tapis.rules"}
 
 
 def test_only_the_previous_release_is_kept(root):
