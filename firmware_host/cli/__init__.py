@@ -36,6 +36,7 @@ SECTIONS = {
     },
     "For the technician": {
         "doctor": "doctor",
+        "selftest": "selftest",
         "log": "log",
         "ports": "ports",
         "lamps": "lamps",
