@@ -6,7 +6,7 @@ BIOME := npx --yes @biomejs/biome@2.6.11
 # The tests start hundreds of processes, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint format docs bench
+.PHONY: demo test lint format docs bench system-test
 
 demo: $(VENV)/.has-tapis
 	$(BIN)/tapis-sim demo
@@ -24,6 +24,19 @@ lint: $(VENV)/.has-test $(VENV)/.has-lint
 format: $(VENV)/.has-lint
 	$(BIN)/ruff format .
 	$(BIOME) check --write
+
+# See docs/system-tests.md.
+RELEASES ?= 12 13
+GUESTS ?= .guests
+SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
+
+system-test: $(VENV)/.has-test
+	set -e; for release in $(RELEASES); do \
+	  guest=$(abspath $(GUESTS))/$$release; mkdir -p $$guest; \
+	  $(SUDO) $(MAKE) -s -C tests/system/guest RELEASE=$$release OUT=$$guest \
+	    PYTHON=$(abspath $(BIN))/python; \
+	  TAPIS_GUEST=$$guest $(BIN)/pytest -v tests/system --basetemp=$$guest/last-run -k '$(ONLY)'; \
+	done
 
 docs: $(VENV)/.has-test
 	$(BIN)/python -m tests.support.pages
