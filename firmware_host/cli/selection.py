@@ -15,11 +15,15 @@ _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
 
 
 class _When(click.DateTime):
-    """A local time, or a time ago, such as 2h."""
+    """A local time, the last that a clock showed, such as 17:14, or a time ago, such as 2h."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         if ago := re.fullmatch(r"([0-9]{1,4}) ?([smhd])", str(value)):
             return datetime.now().astimezone() - timedelta(**{_UNITS[ago[2]]: int(ago[1])})
+        if clock := re.fullmatch(r"([01]?[0-9]|2[0-3]):([0-5][0-9])", str(value)):
+            now = datetime.now()
+            today = now.replace(hour=int(clock[1]), minute=int(clock[2]), second=0, microsecond=0)
+            return today - timedelta(days=today > now)
         when = super().convert(value, param, ctx)
         if not 1970 <= when.year < 9999:
             self.fail(f"Give a year from 1970 on, and not {when.year}.", param, ctx)

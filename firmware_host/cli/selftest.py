@@ -9,7 +9,7 @@ import click
 
 from firmware_host import __version__
 from firmware_host.cli.doctor import print_report
-from firmware_host.cli.options import json_flag, with_config
+from firmware_host.cli.options import json_flag, with_sound_config
 from firmware_host.config import Config
 from firmware_host.diagnostics import selftest as tests
 from firmware_host.diagnostics.access import access_table
@@ -34,7 +34,7 @@ PARTS = ("gpio", "spi", "uart", "disk")
 @click.option("--uart", metavar="PORT", help="The serial port, if it is not the header's.")
 @click.option("--yes", is_flag=True, help="The wires are ready: do not ask.")
 @json_flag
-@with_config
+@with_sound_config
 def selftest(
     config: Config,
     parts: tuple[str, ...],

@@ -97,13 +97,21 @@ class Trial:
         if not is_called_for(line, was, now):
             self._left_out.append(f"{line.command} at {local_time(timestamp(was.wall))}")
         else:
-            self.tried.play([replace(line, token=None, subject=None, history=())])
+            history = tuple(map(self._as_tried, line.history))
+            self.tried.play([replace(line, token=None, subject=None, history=history)])
+
+    def _as_tried(self, coup: Coup) -> Coup:
+        """A correction may reach a coup from before the recordings, which stays as it was."""
+        own = next(self.tried.coups.coups(coup.coup, practice=coup.practice), coup)
+        return own if own.coup == coup.coup else coup
 
     def notes(self) -> Iterator[str]:
         """What was changed, and what that did to the faults."""
         devices = tuple(f"[{name}]" for name in self._config.input_devices())
         for change in self._changes.values():
             table, _, name = change.setting.partition(" ")
+            if name == "state_dir":
+                continue
             if table in devices and name in _OF_THE_WIRE:
                 yield f"{change}. A replay cannot try that: the bytes are as they were recorded."
             elif table in (*devices, "[table]", "[roulette]", "[cards]", "[buttons]"):

@@ -16,6 +16,8 @@ from firmware_host.diagnostics.bias.lists import read_list
 from firmware_host.diagnostics.bias.report import assess
 from firmware_host.diagnostics.bundle.comparison import compare
 from firmware_host.diagnostics.bundle.format import open_bundle
+from firmware_host.diagnostics.recordings import Window
+from firmware_host.diagnostics.timeline import Timeline
 from firmware_host.errors import Problem
 from firmware_host.journal.reader import Reader
 from firmware_host.journal.scratch import ScratchCoups
@@ -73,7 +75,7 @@ def capture(path):
 
 def bundle(path):
     with closing(ScratchCoups()) as history, open_bundle(path) as opened:
-        compare(opened, history, lambda _: None)
+        compare(opened, history, Timeline(Window(), lambda _: None), lambda _: None)
 
 
 def journal(path):

@@ -96,14 +96,17 @@ def _check_space(folder: Path) -> Finding:
 def _sizes(folder: Path) -> str:
     """Of the usual culprits that are on this disk, largest first."""
     sizes: dict[Path, int] = {}
-    for place in (folder / FOLDER_NAME, folder / "archives", *folder.glob("*.*"), *SYSTEM_FOLDERS):
+    # The journal's own files are never named, lest one be taken for something to delete.
+    others = (it for it in folder.glob("*.*") if not it.name.startswith(FILE_NAME))
+    for place in (folder / FOLDER_NAME, *others, *SYSTEM_FOLDERS):
         with suppress(OSError):
             if place.stat().st_dev == folder.stat().st_dev:
                 files = place.rglob("*") if place.is_dir() else [place]
                 sizes[place] = sum(file.lstat().st_size for file in files)
     largest = sorted(sizes, key=sizes.__getitem__, reverse=True)[:5]
-    named = [f"{it} ({sizes[it] / 2**20:,.1f} MiB)" for it in largest if sizes[it]]
-    return f"Largest: {', '.join(named) or 'nothing of Tapis'}."
+    named = [f"{it} ({sizes[it] / 2**20:,.1f} MiB)" for it in largest if sizes[it] >> 20]
+    rest = '"sudo du -xh / | sort -h | tail" finds'
+    return f"Large: {', '.join(named)}. {rest} the rest." if named else f"{rest} what is large."
 
 
 def _check_speed(folder: Path) -> Finding:

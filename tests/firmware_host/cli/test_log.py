@@ -1,10 +1,11 @@
 import csv
 import json
 import subprocess
+import time
 
 import pytest
 
-from firmware_host.controller.inputs import Link, StaffChange
+from firmware_host.controller.inputs import Clock, Link, StaffChange
 from tests.support.commands import run_tapis
 from tests.support.core import WHEEL, configure
 from tests.support.daemon import TAPIS
@@ -82,3 +83,13 @@ def test_follow(books, table):
             assert "croupier Lin, by Grace" in log.stdout.readline()
         finally:
             log.kill()
+
+
+@pytest.mark.parametrize(("minutes_ago", "found"), [(30, 1), (5, 0), (-30, 1)])
+def test_a_time_of_day_is_the_last_such(books, minutes_ago, found):
+    table = books.play()
+    table.feed(Clock(table.t, time.time() - 600))
+    table.give("close")
+    clock = time.strftime("%H:%M", time.localtime(time.time() - 60 * minutes_ago))
+    for since in (clock, f"{minutes_ago % 1440}m"):
+        assert len(books.json("log", "--kind", "close", "--since", since)) == found

@@ -37,6 +37,7 @@ def test_the_recorder_gives_up_its_space_and_the_doctor_says_what_to_delete(tmp_
         checks = {(it["part"], it["status"]): it for it in table.doctor()["checks"]}
     assert ("journal", "pass") not in checks
     assert "Never delete journal.sqlite-wal" in checks["journal", "fail"]["fix"]
+    assert f"{table.state_dir}/journal" not in checks["disk-space", "fail"]["fix"]
     assert "old-bundle.zip (3.0 MiB)" in checks["disk-space", "fail"]["fix"]
 
 

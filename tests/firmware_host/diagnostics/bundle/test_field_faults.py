@@ -159,3 +159,17 @@ def test_a_trial_goes_on_across_a_restart(tmp_path):
         (1, "0", {}),
         (2, "32", {}),
     ]
+
+
+def test_the_same_settings_change_nothing_though_an_older_coup_is_corrected(tmp_path):
+    (settings := tmp_path / "t.toml").write_text(f'[table]\ngame = "roulette"\n{WHEEL}')
+    with Bench(settings) as table:
+        table.spin(0)
+        table.restart()
+        table.spin(32)
+        assert table.give("correct", "5", coup=1, reason="seen on camera").ok
+        table.save_capture(night := tmp_path / "night.jsonl")
+    night.write_text(night.read_text()[night.read_text().rindex('{"from":"header"') :])
+    tried = run_tapis("replay", night, "-c", settings)
+    assert "2 the same, 0 different" in tried.stderr
+    assert tried.stdout == run_tapis("replay", night).stdout
