@@ -67,7 +67,10 @@ def test_a_coup_on_a_keypad_that_is_plugged_in_late(pi, tmp_path):
         assert until(lambda: table.status().proposed).number == "17"
         press(pi, "17=")
         until(lambda: "17" in table.status().lit)
-        assert [it["status"] for it in findings(table, "keypad")] == ["pass"]
+        verdicts = {it["status"]: it["detail"] for it in findings(table, "keypad")}
+        assert "fail" not in verdicts
+        assert "is open" in verdicts["pass"]
+        assert "keypad-port came once" in verdicts["warn"]
         assert [it["status"] for it in findings(table, "wheel")] == ["pass"]
         pi.unplug_keyboard("pad")
         until(lambda: "keypad-port" in faults(table))
