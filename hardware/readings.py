@@ -27,6 +27,8 @@ class Number(Reading, frozen=True):
 
     pocket: Pocket
     doubt: str | None = None
+    thrown_after: float | None = None
+    """If its launch was missed: when the wheel was last seen with no ball in play."""
 
 
 class NoNumber(Reading, frozen=True):

@@ -45,11 +45,13 @@ def ball_counts(step: Step) -> bool:
 
 
 def ball_is_spent(step: Step) -> bool:
-    return not ball_counts(step)
+    """A number is another ball's if the wheel has been seen at rest since."""
+    thrown_after = step.event_as(Number).thrown_after or 0
+    return not ball_counts(step) and thrown_after <= step.table.spent_at
 
 
 def last_coups_ball(step: Step) -> bool:
-    return step.table.spent_on == step.table.coups
+    return ball_is_spent(step) and step.table.spent_on == step.table.coups
 
 
 def repeats_last(step: Step) -> bool:
@@ -136,11 +138,11 @@ def void_spin(step: Step) -> None:
 
 
 def spend_ball(step: Step) -> None:
-    step.change(spent_on=step.table.coups)
+    step.change(spent_on=step.table.coups, spent_at=step.now)
 
 
 def ignore_ball(step: Step) -> None:
-    step.change(spent_on=0)
+    step.change(spent_on=0, spent_at=step.now)
 
 
 def forget_ball(step: Step) -> None:

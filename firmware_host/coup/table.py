@@ -108,6 +108,7 @@ class Table(Struct, frozen=True, kw_only=True, omit_defaults=True):
     spent_on: int | None = None
     """The ball on the wheel decides nothing: the croupier ended this coup, or (0) it had none."""
 
+    spent_at: float = 0.0
     disputed: Pocket | None = None
     shoe: Shoe = Shoe()
     strays: tuple[Card | None, ...] = ()
@@ -193,15 +194,16 @@ class Table(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def same_as(self, other: "Table") -> bool:
         """Whether they differ in nothing that is worth a write to the disk."""
-        return other == replace(
-            self, deadline=other.deadline, spent_on=other.spent_on, restored=other.restored
-        )
+        fleeting = "deadline", "spent_on", "spent_at", "restored"
+        return other == replace(self, **{name: getattr(other, name) for name in fleeting})
 
     def after_restart(self, *, relight: bool) -> "Table":
         restored = self.phase == "result"
         dark = restored and not relight
-        # The deadline was set by a clock that has since been reset.
-        return replace(self, deadline=None, restored=restored, dark=dark, edition=EDITION)
+        # The times were set by a clock that has since been reset.
+        return replace(
+            self, deadline=None, spent_at=0.0, restored=restored, dark=dark, edition=EDITION
+        )
 
 
 def new_table(game: Game) -> Table:

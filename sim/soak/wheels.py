@@ -230,6 +230,8 @@ class OpticalProfile(WheelProfile):
 class LineProfile(WheelProfile):
     most_unread = 0
     notice = 0.5
+    # With no spin counter, a number out of a backlog may dispute one that was entered meanwhile.
+    lasting_faults = ("result-disputed",)
 
     def __init__(self, *parts: Any) -> None:
         super().__init__(*parts)

@@ -73,6 +73,8 @@ class SpinTracker(Struct, rename={"votes": "witnesses", "silence_ended": "deaf_u
 
     silence_ended: float | None = None
     restarted: bool = False
+    rested_at: float | None = None
+    """When two lines last showed the wheel between spins, if no result has come since."""
 
     def resume(self, bookmark: Bookmark) -> None:
         self.spin = Spin(
@@ -116,6 +118,7 @@ class SpinTracker(Struct, rename={"votes": "witnesses", "silence_ended": "deaf_u
             readings += self._in_play(line, before, now)
         elif line.state in AT_REST and before.state in AT_REST and line.pocket == before.pocket:
             readings += self._at_rest(line)
+            self.rested_at = now
         elif not (line.state == before.state == RESULT and line.pocket == before.pocket):
             return readings
 
@@ -204,10 +207,14 @@ class SpinTracker(Struct, rename={"votes": "witnesses", "silence_ended": "deaf_u
 
         self.spin = Spin(line.counter, rolling=False, pocket=agreement.pocket)
         self.said_slowing = False
+        thrown_after, self.rested_at = None if rolling else self.rested_at, None
         if agreement.pocket not in WHEELS[self.pockets]:
             return [NoNumber("wrong-wheel", "the wheel says 00, which this table does not have")]
         outvoted = [_outvoted(pocket, agreement.pocket) for pocket in agreement.dissenters]
-        return [*outvoted, Number(agreement.pocket, _doubt_at_result(rolling, agreement))]
+        return [
+            *outvoted,
+            Number(agreement.pocket, _doubt_at_result(rolling, agreement), thrown_after),
+        ]
 
     def _is_same_spin(self, spin: Spin, line: StatusLine) -> bool:
         if spin.counter != line.counter or spin.left:
