@@ -157,9 +157,11 @@ class CammeghProfile(WheelProfile):
             faults.plan({"wheel-power-cut": cut}, rng.uniform(0, span), rng.uniform(0.2, 2))
 
     def doubt(self, spin: Spin) -> str | None:
-        for outage in self.faults.between(spin.rest, spin.rest, (*LOSSES, "backlog")):
-            # A table that has just started cannot tell that a burst was long held back.
-            rebooted = outage.name == "backlog" and self.faults.between(outage.start, inf, BOOTS)
+        outages = self.faults.between(spin.rest, spin.rest, (*LOSSES, "backlog"))
+        # A table that has just started cannot tell that a burst was long held back.
+        backlogs = [it for it in outages if it.name == "backlog"]
+        rebooted = any(self.faults.between(it.start, inf, BOOTS) for it in backlogs)
+        for outage in outages:
             if outage.start <= spin.launch and not rebooted:
                 return "the table heard nothing of the ball until it was at rest"
             lost = outage.name in LOSSES and outage.end >= spin.end
