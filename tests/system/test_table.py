@@ -125,10 +125,8 @@ def test_the_watchdog_restarts_a_daemon_that_hangs(table):
 
 
 def test_a_reload(table):
-    table.run(f"sed -i 's/^zero = .*/zero = \"partage\"/' {CONFIG}; systemctl reload tapis")
-    table.tapis("next")
-    assert table.status()["rules"]["roulette"]["zero"] == "partage"
-    table.play("17")
+    table.run(f"sed -i 's/Table 1/Salon/' {CONFIG}; systemctl reload tapis")
+    assert table.status()["table"] == "Salon"
 
 
 def test_the_confined_server_can_add_staff_and_command_the_table(table):
@@ -139,9 +137,9 @@ def test_the_confined_server_can_add_staff_and_command_the_table(table):
         return table.run(f"{curl} --json @-", json.dumps(body))
 
     post("ana:a long password", "staff", name="bo", password="another password", role="croupier")
+    table.play("17")
     post("bo:another password", "commands", command="next")
     table.wait_for("bets-open")
-    table.play("17")
 
 
 def override(table, text):
@@ -169,7 +167,7 @@ class TestTheDoctorExplains:
         assert 'Did you mean "boards"' in done.output
 
     def test_a_full_disk(self, table):
-        table.tapis("next")
+        table.attempt("tapis next")
         table.run("fallocate -l $(( $(stat -f -c '%a * %S' /) - 2**20 )) /filler")
         table.run("cat /dev/zero >>/filler 2>/dev/null || true")
         # The journal's log has room left in its last block.

@@ -1,0 +1,141 @@
+"""Other tables than the example, under the same unit, and the self-test."""
+
+import json
+import threading
+import time
+from contextlib import contextmanager
+
+import pytest
+
+from tests.system.machine import until
+from tests.system.table import CONFIG, commands
+
+KEYBOARD = "/dev/input/by-id/usb-QEMU_QEMU_USB_Keyboard_{}-event-kbd"
+WIRES = "/sys/module/pi/parameters"
+
+RECEIVER = """
+import socket
+with socket.socket(type=socket.SOCK_DGRAM) as lamps:
+    lamps.bind(("127.0.0.1", 5568))
+    lamps.settimeout(30)
+    print(lamps.recv(1000).hex())
+"""
+
+
+@pytest.fixture(scope="module", autouse=True)
+def booted(table):
+    table.power_on(kernel="systemd.mask=tapis-web.service")
+    table.finish_booting()
+
+
+def configure(table, game, rest):
+    """Start a new table, on a journal of its own."""
+    table.write(CONFIG, f'[table]\ngame = "{game}"\nstate_dir = "/srv/tapis"\n{rest}')
+    table.run(
+        "systemctl stop tapis; rm -rf /srv/tapis; install -d -o tapis -g tapis -m 750 /srv/tapis; "
+        "systemctl start tapis"
+    )
+
+
+@contextmanager
+def keyboard(table, serial):
+    table.monitor("device_add", driver="usb-kbd", id=serial, serial=serial, port="3")
+    until(lambda: table.status()["faults"] == [], pause=1)
+    table.run("sleep 1.5")  # a keypad doubts the digits of its first second
+    try:
+        yield
+    finally:
+        table.monitor("device_del", id=serial)
+
+
+def type_keys(table, *keys):
+    for key in keys:
+        for down in (True, False):
+            event = {"type": "key", "data": {"down": down, "key": {"type": "qcode", "data": key}}}
+            table.monitor("input-send-event", events=[event])
+            time.sleep(0.03)
+
+
+def console(table):
+    return " ".join(table.run("cat /dev/vcs1").split())
+
+
+def test_the_readmes_table_lights_a_number_from_its_keypad(table):
+    table.run(f"systemctl stop tapis; rm -r {CONFIG} /var/lib/tapis")
+    # Its other lines ask questions.
+    table.run(table.as_owner(commands("README.md", "install.sh").splitlines()[0]))
+    table.run(f"sed -i 's|^device = .*|device = \"{KEYBOARD.format('PAD')}\"|' {CONFIG}")
+    table.run("systemctl start tapis")
+    with keyboard(table, "PAD"):
+        type_keys(table, "kp_subtract")
+        until(lambda: table.status()["phase"] == "no-more-bets", pause=1)
+    until(lambda: "fault" in table.status()["lit"], pause=1)
+    with keyboard(table, "PAD"):
+        before, frame = console(table), table.outputs("spi")[-1]
+        type_keys(table, *["kp_2", "kp_6", "kp_enter"] * 2)
+        until(lambda: "26" in table.status()["lit"], pause=1)
+        assert table.outputs("spi")[-1] != frame
+        assert console(table) == before
+
+
+def test_a_scanner_deals_a_card_and_types_nothing_at_the_console(table):
+    device = KEYBOARD.format("SCAN")
+    configure(table, "trente-et-quarante", f'[shoe]\ndriver = "keyboard"\ndevice = "{device}"\n')
+    with keyboard(table, "SCAN"):
+        type_keys(table, *"3020", "ret")
+        until(lambda: table.status()["phase"] == "dealing", pause=1)
+        assert '"2C"' in json.dumps(table.status()["cards"])
+        assert "3020" not in console(table)
+        assert "LIBINPUT_IGNORE_DEVICE=1" in table.run(f"udevadm info {device}")
+
+        # With the daemon stopped, only the kiosk is spared.
+        table.run("systemctl stop tapis")
+        type_keys(table, *"3020")
+        until(lambda: "3020" in console(table), pause=1)
+
+
+def test_another_keyboard_is_left_to_the_screens(table):
+    table.monitor("device_add", driver="usb-kbd", id="OTHER", serial="OTHER", port="4")
+    ask = f"udevadm info {KEYBOARD.format('OTHER')}"
+    until(lambda: table.attempt(ask).status == 0, pause=1)
+    assert "LIBINPUT_IGNORE" not in table.run(ask)
+
+
+def test_lamps_on_the_network_and_a_backup_at_the_close(table):
+    table.run("install -d -o tapis -g tapis /media/usb")
+    lamps = '[lamps]\ndriver = "sacn"\nhost = "127.0.0.1"\noutputs = ["bets-open", "fault"]\n'
+    configure(
+        table, "roulette", f'[wheel]\ndriver = "manual"\n{lamps}[backup]\nfolder = "/media/usb"'
+    )
+    pixels = bytes.fromhex(table.run("python3 -", RECEIVER))[126:132]
+    assert (all(pixels[:3]), any(pixels[3:])) == (True, False)
+
+    table.tapis("no-more-bets")
+    table.attempt("tapis enter 9; tapis confirm")
+    table.run("tapis close; systemctl stop tapis")
+    newest = table.run("ls /media/usb/*.zip | tail -1")
+    assert json.loads(table.run(f"tapis history --json --from {newest}"))["number"] == "9"
+
+
+def selftest(table):
+    done = table.attempt("tapis selftest --uart /dev/ttyS1 --yes --json")
+    found = {}
+    for check in json.loads(done.output)["checks"]:
+        found.setdefault(check["part"], set()).add(check["status"])
+    return done.status, [found[part] for part in ("gpio", "spi", "uart", "disk-speed")]
+
+
+def test_the_selftest_fails_with_no_jumpers_and_passes_with_them(table):
+    table.run("systemctl stop tapis")
+    assert selftest(table) == (1, [{"fail"}, {"fail"}, {"fail"}, {"pass"}])
+
+    wire = table.connect("uart")
+
+    def echo():
+        with wire:
+            while data := wire.recv(4096):
+                wire.sendall(data)
+
+    threading.Thread(target=echo, daemon=True).start()
+    table.run(f"echo {'-1,' * 21}20 >{WIRES}/jumpers; echo 1 >{WIRES}/loop")
+    assert selftest(table) == (0, [{"pass"}] * 4)
