@@ -4,10 +4,34 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
+import click
+
+from firmware_host.cli import SECTIONS, tapis
 from firmware_host.coup import cards, faults, roulette
+from firmware_host.coup.commands import COMMANDS
 from hardware.drivers import known_advice
+from sim.cli import tapis_sim
 
 DOCS = Path(__file__).parents[2] / "docs"
+
+EXPLAINED_IN = {
+    "screens.md": "web",
+    "bench.md#the-soak": "soak",
+    "bias.md": "bias",
+    "books.md": "croupier correct bank practice report archive",
+    "captures.md": "bundle replay",
+    "configuration.md": "init check reload",
+    "console.md#staff": "staff",
+    "diagnostics.md": "doctor log ports lamps monitor",
+    "journal.md": "history verify",
+    "mqtt.md": "publish",
+    "optical-sensor.md#calibration": "calibrate",
+    "payouts.md": "pay limits odds",
+    "recovery.md#backups": "backup restore",
+    "shoes.md#teaching-the-cards": "learn",
+    "simulator.md": "demo play devices",
+    "system-tests.md#on-a-real-pi": "selftest",
+}
 
 
 def diagram(rows, absent):
@@ -33,7 +57,30 @@ def fault_table(advice):
     return "\n".join(["| Code | Likely cause | Remedy |", "|---|---|---|", *rows])
 
 
+def command_row(command):
+    """Without the flags that the page gives once for all."""
+    name, context = command.name, click.Context(command)
+    common = {"--config", *(("--by", "--reason", "--token", "--json") if name in COMMANDS else ())}
+    usage = " ".join([name, *command.collect_usage_pieces(context)[1:]]).replace("|", r"\|")
+    page = next((page for page, names in EXPLAINED_IN.items() if name in names.split()), None)
+    options = [it.opts[-1] for it in command.params if isinstance(it, click.Option)]
+    flags = " ".join(f"`{it}`" for it in options if it not in common)
+    title = f"[`{usage}`]({page})" if page else f"`{usage}`"
+    return f"| {title} | {command.get_short_help_str(200).rstrip('.')} | {flags} |"
+
+
+def command_tables():
+    sections = {heading: (tapis, names) for heading, names in SECTIONS.items()}
+    sections["For the bench: `tapis-sim`"] = tapis_sim, tapis_sim.list_commands(None)
+    return "\n\n".join(
+        f"## {heading}\n\n| Command | Does | Flags |\n|---|---|---|\n"
+        + "\n".join(command_row(group.get_command(None, name)) for name in names)
+        for heading, (group, names) in sections.items()
+    )
+
+
 DRAWN = {
+    "commands.md": {"commands": command_tables()},
     "coups.md": {
         "roulette": diagram(roulette.SEQUENCE, "dealing"),
         "cards": diagram(cards.SEQUENCE, "spinning"),
