@@ -8,7 +8,6 @@ import click
 
 from firmware_host.cli import SECTIONS, tapis
 from firmware_host.coup import cards, faults, roulette
-from firmware_host.coup.commands import COMMANDS
 from hardware.drivers import known_advice
 from sim.cli import tapis_sim
 
@@ -58,22 +57,18 @@ def fault_table(advice):
 
 
 def command_row(command):
-    """Without the flags that the page gives once for all."""
-    name, context = command.name, click.Context(command)
-    common = {"--config", *(("--by", "--reason", "--token", "--json") if name in COMMANDS else ())}
-    usage = " ".join([name, *command.collect_usage_pieces(context)[1:]]).replace("|", r"\|")
-    page = next((page for page, names in EXPLAINED_IN.items() if name in names.split()), None)
-    options = [it.opts[-1] for it in command.params if isinstance(it, click.Option)]
-    flags = " ".join(f"`{it}`" for it in options if it not in common)
-    title = f"[`{usage}`]({page})" if page else f"`{usage}`"
-    return f"| {title} | {command.get_short_help_str(200).rstrip('.')} | {flags} |"
+    pieces = command.collect_usage_pieces(click.Context(command))[1:]
+    usage = " ".join([command.name, *pieces]).replace("|", r"\|")
+    pages = (page for page, names in EXPLAINED_IN.items() if command.name in names.split())
+    title = f"[`{usage}`]({page})" if (page := next(pages, None)) else f"`{usage}`"
+    return f"| {title} | {command.get_short_help_str(200).rstrip('.')} |"
 
 
 def command_tables():
     sections = {heading: (tapis, names) for heading, names in SECTIONS.items()}
     sections["For the bench: `tapis-sim`"] = tapis_sim, tapis_sim.list_commands(None)
     return "\n\n".join(
-        f"## {heading}\n\n| Command | Does | Flags |\n|---|---|---|\n"
+        f"## {heading}\n\n| Command | Does |\n|---|---|\n"
         + "\n".join(command_row(group.get_command(None, name)) for name in names)
         for heading, (group, names) in sections.items()
     )
