@@ -1,9 +1,9 @@
 // Lists of coups, and the dialog of one: its cards, its corrections, and what can be done with it.
 
-import { rows, total } from "../shared/cards.js";
+import { rows } from "../shared/cards.js";
 import { fill, html, redraw } from "../shared/dom.js";
 import { t } from "../shared/language.js";
-import { chip, pocketChip } from "../shared/pockets.js";
+import { markOf } from "../shared/marks.js";
 import { callOfCoup, GAMES } from "../shared/words.js";
 import { commandsAbout } from "./commands.js";
 import { leaveKey, openDialog } from "./dialog.js";
@@ -51,14 +51,7 @@ function remarkOn(coup) {
   return joined([coup.source === "manual" && t("history.by-hand"), coup.by]);
 }
 
-/** A number is a chip. Cards are both rows' totals side by side, which no one could take for one. */
-export function mark({ status, number, noir, rouge, winners = [] }) {
-  if (status === "void") return chip("–", "void");
-  if (number) return pocketChip(number, state.summary.red);
-  const half = ([row, cards]) =>
-    html("span", { class: winners.includes(row) ? `${row} wins` : row }, total(cards));
-  return html("span", { class: "totals" }, Object.entries({ noir, rouge }).map(half));
-}
+export const mark = (coup) => markOf(coup, state.summary.red);
 
 export function openCoup(first) {
   const [body, buttons] = [html("div", { class: "coup" }), html("span", { class: "slot" })];
