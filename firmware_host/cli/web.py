@@ -7,14 +7,16 @@ from firmware_host.cli.logs import start_logging
 from firmware_host.cli.options import with_sound_config
 from firmware_host.config import Config
 
-
-@click.command()
-@click.option(
+port_option = click.option(
     "--port",
     type=click.IntRange(0, 65535),
     metavar="N",
     help="In place of port in [web]. 0 takes any that is free.",
 )
+
+
+@click.command()
+@port_option
 @with_sound_config
 def web(config: Config, port: int | None) -> None:
     """Serve the billboard, the console, the API and the metrics."""

@@ -1,15 +1,17 @@
 """Every route. Their paths may never change."""
 
 import logging
+from collections.abc import Sequence
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import Route
+from starlette.routing import BaseRoute, Route
 from starlette.types import ASGIApp
 
 from firmware_host.config import Config
+from firmware_host.config.services import WebSettings
 from firmware_host.errors import Problem
 from firmware_host.web.api import Api
 from firmware_host.web.appearance import appearance_routes, page_route
@@ -51,14 +53,24 @@ def application(config: Config, broadcaster: Broadcaster) -> ASGIApp:
         Route("/api/staff", staff.add, methods=["POST"]),
         Route("/api/staff", staff.set_password, methods=["PATCH"]),
         Route("/api/staff", staff.remove, methods=["DELETE"]),
+        *session_routes(authentication),
+    ]
+    return application_of(routes, config.web)
+
+
+def session_routes(authentication: Authentication) -> list[Route]:
+    return [
         Route("/api/session", authentication.current),
         Route("/api/session", authentication.sign_in, methods=["POST"]),
         Route("/api/session", authentication.sign_out, methods=["DELETE"]),
     ]
+
+
+def application_of(routes: Sequence[BaseRoute], web: WebSettings) -> ASGIApp:
     app = Starlette(
         routes=routes, exception_handlers={HTTPException: _on_http_error, Problem: _on_problem}
     )
-    return SecurityMiddleware(app, (config.web.listen, *config.web.hosts))
+    return SecurityMiddleware(app, (web.listen, *web.hosts))
 
 
 async def _on_http_error(request: Request, error: Exception) -> Response:

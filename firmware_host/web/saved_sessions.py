@@ -1,7 +1,7 @@
 """The sessions on disk, so that they outlive a restart. Nothing in the file signs anyone in."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from time import time
@@ -12,10 +12,14 @@ from msgspec import Struct
 
 from firmware_host.daemon.client import ask_to_keep
 from firmware_host.daemon.kept_files import read_kept
+from firmware_host.daemon.protocol import KeptFile
 from firmware_host.errors import Problem
 
 FILE_NAME: Final = "sessions.json"
 MOST_SESSIONS = 200
+
+Write = Callable[[Path, KeptFile, bytes, bytes | None], None]
+"""Replaces a file of a folder, unless it no longer holds what it did."""
 
 log = logging.getLogger(__name__)
 
@@ -37,12 +41,12 @@ def load(folder: Path) -> dict[str, Saved]:
         return {}
 
 
-def save(folder: Path, changes: Mapping[str, Saved | None]) -> None:
+def save(folder: Path, changes: Mapping[str, Saved | None], write: Write = ask_to_keep) -> None:
     """Add sessions, and end those that are None. Another process's are left as they are."""
     before = read_kept(folder / FILE_NAME)
     sessions = [(key, it) for key, it in {**_decode(before), **changes}.items() if it]
     lasting = [(key, it) for key, it in sessions if it.ends > time()][-MOST_SESSIONS:]
-    ask_to_keep(folder, FILE_NAME, msgspec.json.encode(dict(lasting)), before)
+    write(folder, FILE_NAME, msgspec.json.encode(dict(lasting)), before)
 
 
 def _decode(content: bytes | None) -> dict[str, Saved]:

@@ -7,6 +7,7 @@ import socket
 import sys
 
 import uvicorn
+from starlette.types import ASGIApp
 
 from firmware_host.config import Config
 from firmware_host.config.services import WebSettings
@@ -23,18 +24,28 @@ log = logging.getLogger(__name__)
 
 
 class Server(uvicorn.Server):
-    def __init__(self, table: Config) -> None:
-        self._table, self._broadcaster = table, Broadcaster()
-        super().__init__(_settings(table, self._broadcaster))
+    def __init__(self, app: ASGIApp, web: WebSettings) -> None:
+        self._web = web
+        super().__init__(_settings(app, web))
+
+    def serve_until_stopped(self, announcement: str) -> None:
+        """The announcement is logged, with the server's address in place of {0}."""
+        web = self._web
+        with _listen(web) as listener:
+            # Once it has stopped, uvicorn raises the signal again, for whoever had it before.
+            for stop in signal.SIGINT, signal.SIGTERM:
+                signal.signal(stop, self.handle_exit)
+            host = f"[{web.listen}]" if ":" in web.listen else web.listen
+            address = f"{'https' if web.cert_file else 'http'}://{host}:{listener.getsockname()[1]}"
+            log.info("%s", announcement.format(address))
+            self.run([listener])
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-        await self._broadcaster.follow(updates(self._table.state_dir))
         await super().startup(sockets)
         notify("READY=1")
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """Left to itself, uvicorn would wait for the screens to hang up, which they never do."""
-        self._broadcaster.close()
         asyncio.get_running_loop().call_later(SHUTDOWN_SECONDS, self._abort_connections)
         await super().shutdown(sockets)
 
@@ -43,22 +54,28 @@ class Server(uvicorn.Server):
             connection.transport.abort()
 
 
+class TableServer(Server):
+    def __init__(self, table: Config) -> None:
+        self._table, self._broadcaster = table, Broadcaster()
+        super().__init__(application(table, self._broadcaster), table.web)
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await self._broadcaster.follow(updates(self._table.state_dir))
+        await super().startup(sockets)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._broadcaster.close()
+        await super().shutdown(sockets)
+
+
 def serve(config: Config) -> None:
-    web, server = config.web, Server(config)
-    with _listen(web) as listener:
-        # Once it has stopped, uvicorn raises the signal again, for whoever had it before.
-        for stop in signal.SIGINT, signal.SIGTERM:
-            signal.signal(stop, server.handle_exit)
-        host = f"[{web.listen}]" if ":" in web.listen else web.listen
-        address = f"{'https' if web.cert_file else 'http'}://{host}:{listener.getsockname()[1]}"
-        log.info("the billboard is at %s/ and the console at %s/console", address, address)
-        server.run([listener])
+    server = TableServer(config)
+    server.serve_until_stopped("the billboard is at {0}/ and the console at {0}/console")
 
 
-def _settings(config: Config, broadcaster: Broadcaster) -> uvicorn.Config:
-    web = config.web
+def _settings(app: ASGIApp, web: WebSettings) -> uvicorn.Config:
     settings = uvicorn.Config(
-        application(config, broadcaster),
+        app,
         http="h11",
         ws="none",
         lifespan="off",

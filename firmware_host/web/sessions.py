@@ -13,10 +13,11 @@ import msgspec
 from msgspec import Struct
 from starlette.exceptions import HTTPException
 
+from firmware_host.daemon.client import ask_to_keep
 from firmware_host.daemon.kept_files import digest
 from firmware_host.errors import Problem
 from firmware_host.web import saved_sessions
-from firmware_host.web.saved_sessions import MOST_SESSIONS, Saved
+from firmware_host.web.saved_sessions import MOST_SESSIONS, Saved, Write
 from firmware_host.web.staff import NO_PASSWORD, Member, folded, read_roster
 
 SESSION_SECONDS = 12 * 3600
@@ -48,8 +49,10 @@ class Session(Struct, frozen=True):
 class Sessions:
     """The roster is read afresh each time, so a change to it takes hold at once."""
 
-    def __init__(self, folder: Path, clock: Callable[[], float] = monotonic) -> None:
-        self._folder, self._clock = folder, clock
+    def __init__(
+        self, folder: Path, clock: Callable[[], float] = monotonic, write: Write = ask_to_keep
+    ) -> None:
+        self._folder, self._clock, self._write = folder, clock, write
         # Timed by the monotonic clock, so that setting the date signs nobody out in mid-coup.
         self._open = {
             key: Session(it.member, clock() + min(it.ends - time(), SESSION_SECONDS))
@@ -65,9 +68,7 @@ class Sessions:
         async with self._lock:
             roster = read_roster(self._folder)
             if not roster.staff:
-                raise HTTPException(
-                    403, 'This table has no staff. Add some with "tapis staff add".'
-                )
+                raise HTTPException(403, 'There are no staff. Add some with "tapis staff add".')
             self._limit(address, folded(name))
             member = roster.find(name)
             stored = member.password if member else NO_PASSWORD
@@ -105,7 +106,7 @@ class Sessions:
     async def _save_all(self) -> None:
         while changes := dict(self._unsaved):
             with suppress(Problem):
-                await asyncio.to_thread(saved_sessions.save, self._folder, changes)
+                await asyncio.to_thread(saved_sessions.save, self._folder, changes, self._write)
                 self._unsaved = dict(self._unsaved.items() - changes.items())
                 continue
             await asyncio.sleep(SAVE_SECONDS)
