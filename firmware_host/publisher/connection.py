@@ -13,6 +13,7 @@ from typing import Self
 import msgspec
 from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion, MQTTProtocolVersion
+from paho.mqtt.properties import Properties
 from paho.mqtt.reasoncodes import ReasonCode
 
 from firmware_host.errors import Problem
@@ -69,9 +70,14 @@ class BrokerConnection:
 
     def connect(self, will: Presence) -> None:
         topic = f"{self._destination.root}/presence"
-        self._client.will_set(topic, msgspec.json.encode(will), qos=1, retain=True)
+        self._client.will_set(topic, self._encode(will), qos=1, retain=True)
+        self._open()
+
+    def _open(self, session: Properties | None = None) -> None:
+        """With a `session`, the broker takes up the one that it has kept."""
+        address = self._destination.settings.address()
         try:
-            self._client.connect(*self._destination.settings.address(), KEEPALIVE, clean_start=True)
+            self._client.connect(*address, KEEPALIVE, clean_start=not session, properties=session)
         except ssl.SSLCertVerificationError as error:
             raise SettingsMismatch(
                 f"{self._broker} has a certificate that cannot be trusted "
@@ -95,7 +101,7 @@ class BrokerConnection:
     def send(self, level: str, message: object, *, retain: bool = False) -> None:
         """Return only when the broker has taken it."""
         topic = f"{self._destination.root}/{level}"
-        self._client.publish(topic, msgspec.json.encode(message), qos=1, retain=retain)
+        self._client.publish(topic, self._encode(message), qos=1, retain=retain)
         if (answer := self._await_answer()).is_failure:
             raise Problem(
                 f'{self._broker} refused a message on "{topic}" ({answer}). '
@@ -118,6 +124,11 @@ class BrokerConnection:
             self.retain("presence", presence)
             self._client.disconnect()
 
+    def _encode(self, message: object) -> bytes:
+        return msgspec.json.encode(
+            msgspec.to_builtins(message) | {"id": self._destination.table_id}
+        )
+
     def _await_answer(self) -> ReasonCode:
         began = monotonic()
         while self._answer is None:
@@ -134,7 +145,7 @@ class BrokerConnection:
             )
         return Problem(
             f"{self._broker} hung up at once. Check that port and tls in [mqtt] agree with it, "
-            "and that it accepts this table's cert_file, or needs none."
+            "and that it accepts the cert_file, or needs none."
         )
 
     def _on_answer(

@@ -20,6 +20,9 @@ class Destination:
         host, port = settings.address()
         self.broker = f"{host}, port {port}"
 
+        # Not from the journal, which a copied SD card shares, and an archive replaces.
+        self.table_id = _digest(_machine() + os.fsencode(folder.resolve()))
+
         # Each broker and topic has its own cursor, so a new one is sent the whole journal.
         name = _digest(f"{self.broker}/{self.root}".encode())
         self.cursor_file = folder / f"mqtt-{name}.json"
