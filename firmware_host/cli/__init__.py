@@ -31,6 +31,7 @@ SECTIONS = {
         "reload": "reload",
         "web": "web",
         "publish": "publish",
+        "pit": "pit",
         "calibrate": "calibrate",
         "learn": "learn",
     },

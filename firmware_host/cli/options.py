@@ -75,7 +75,7 @@ def usable_config(path: Path) -> Config:
     return config_or_last_run(path)[0]
 
 
-def _passing(load: Callable[[Path], Config], command: Callable[..., None]) -> Callable[..., None]:
+def passing(load: Callable[[Path], object], command: Callable[..., None]) -> Callable[..., None]:
     @config_path
     @wraps(command)
     def loading(config_path: Path, **options: Any) -> None:
@@ -84,10 +84,10 @@ def _passing(load: Callable[[Path], Config], command: Callable[..., None]) -> Ca
     return loading
 
 
-with_config = partial(_passing, usable_config)
+with_config = partial(passing, usable_config)
 """Passes the configuration to a command, as its first argument."""
 
-with_sound_config = partial(_passing, load_config)
+with_sound_config = partial(passing, load_config)
 """Likewise, for one that puts the file's settings to use, and so must refuse a mistake."""
 
 

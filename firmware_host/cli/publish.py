@@ -21,13 +21,17 @@ def publish(config: Config) -> None:
         signal.signal(number, lambda received, _: stop.append(received))
     if config.mqtt is None:
         raise BadInput("The configuration names no broker. Add an [mqtt] table with its host.")
-    if find_spec("paho") is None:
-        raise Problem(
-            "Publishing needs the mqtt extra, which you can install with: "
-            f"{sys.executable} -m pip install 'paho-mqtt>=2.1'"
-        )
+    require_paho("Publishing")
 
     from firmware_host.publisher import loop
 
     start_logging()
     loop.run(config, config.mqtt, lambda: bool(stop))
+
+
+def require_paho(purpose: str) -> None:
+    if find_spec("paho") is None:
+        raise Problem(
+            f"{purpose} needs the mqtt extra, which you can install with: "
+            f"{sys.executable} -m pip install 'paho-mqtt>=2.1'"
+        )

@@ -1,13 +1,23 @@
 """`tapis staff`."""
 
 import sys
+from functools import partial
+from pathlib import Path
 
 import click
 
-from firmware_host.cli.options import by_option, json_flag, print_json, printable, with_config
+from firmware_host.cli.options import (
+    by_option,
+    json_flag,
+    passing,
+    print_json,
+    printable,
+    usable_config,
+)
 from firmware_host.config import Config
 from firmware_host.daemon.notes import journal_staff_change
 from firmware_host.errors import BadInput, Problem
+from firmware_host.pit.config import PitConfig, is_pit_file, load_pit_config
 from firmware_host.web.staff import (
     LONGEST_PASSWORD,
     Password,
@@ -21,9 +31,16 @@ password_stdin = click.option(
 )
 
 
+def _table_or_pit(path: Path) -> Config | PitConfig:
+    return load_pit_config(path) if is_pit_file(path) else usable_config(path)
+
+
+with_table_or_pit = partial(passing, _table_or_pit)
+
+
 @click.group()
 def staff() -> None:
-    """Say who may sign in to the console and the API."""
+    """Say who may sign in to the console and the API, or to a pit."""
 
 
 @staff.command()
@@ -31,8 +48,10 @@ def staff() -> None:
 @click.option("--manager", is_flag=True, help="They may also correct coups, and keep the books.")
 @password_stdin
 @by_option
-@with_config
-def add(config: Config, name: str, by: str, manager: bool, password_stdin: bool) -> None:
+@with_table_or_pit
+def add(
+    config: Config | PitConfig, name: str, by: str, manager: bool, password_stdin: bool
+) -> None:
     """Add a croupier or a manager."""
     read_roster(config.state_dir).new_name(name)  # before they are put to the trouble of typing
     role: Role = "manager" if manager else "croupier"
@@ -46,8 +65,8 @@ def add(config: Config, name: str, by: str, manager: bool, password_stdin: bool)
 @staff.command()
 @click.argument("name")
 @by_option
-@with_config
-def remove(config: Config, name: str, by: str) -> None:
+@with_table_or_pit
+def remove(config: Config | PitConfig, name: str, by: str) -> None:
     """Remove someone, and sign them out."""
     with changing_roster(config.state_dir) as roster:
         change = roster.remove(name)
@@ -59,8 +78,8 @@ def remove(config: Config, name: str, by: str) -> None:
 @click.argument("name")
 @password_stdin
 @by_option
-@with_config
-def password(config: Config, name: str, by: str, password_stdin: bool) -> None:
+@with_table_or_pit
+def password(config: Config | PitConfig, name: str, by: str, password_stdin: bool) -> None:
     """Change someone's password, and sign them out."""
     read_roster(config.state_dir).member(name)
     chosen = _ask_password(password_stdin)
@@ -72,8 +91,8 @@ def password(config: Config, name: str, by: str, password_stdin: bool) -> None:
 
 @staff.command("list")
 @json_flag
-@with_config
-def list_staff(config: Config, as_json: bool) -> None:
+@with_table_or_pit
+def list_staff(config: Config | PitConfig, as_json: bool) -> None:
     """Name the staff and their roles."""
     members = read_roster(config.state_dir).staff
     for member in members:
@@ -85,8 +104,10 @@ def list_staff(config: Config, as_json: bool) -> None:
         click.echo('There are none, so nobody can sign in. Add some with "tapis staff add NAME".')
 
 
-def _journal(config: Config, text: str, by: str) -> None:
+def _journal(config: Config | PitConfig, text: str, by: str) -> None:
     """The change stands even so, since a broken journal must not keep someone on the staff."""
+    if isinstance(config, PitConfig):
+        return  # it has no journal
     try:
         journal_staff_change(config, text, by)
     except Problem as problem:

@@ -27,14 +27,14 @@ Section = TypeVar("Section", bound=msgspec.Struct)
 
 def load_config(path: Path) -> Config:
     """For the user's own file only, since it imports any outside driver that the file names."""
-    with _blaming_file(path):
+    with blaming_file(path):
         import_drivers(settings := read_toml(path))
         return parse_config(settings, path.absolute().parent)
 
 
 def load_without_codes(path: Path) -> tuple[Config, Path | None]:
     """For a shoe that has yet to learn its cards: the configuration, and the file that it names."""
-    with _blaming_file(path):
+    with blaming_file(path):
         import_drivers(settings := read_toml(path))
         shoe, folder = settings.get("shoe"), path.absolute().parent
         codes = shoe.pop("codes", None) if isinstance(shoe, dict) else None
@@ -44,7 +44,7 @@ def load_without_codes(path: Path) -> tuple[Config, Path | None]:
 
 
 @contextmanager
-def _blaming_file(path: Path) -> Iterator[None]:
+def blaming_file(path: Path) -> Iterator[None]:
     try:
         yield
         return
@@ -101,12 +101,12 @@ def _fill_outputs(config: Config) -> Config:
 def _anchor(config: Config, folder: Path) -> Config:
     names = "table", "screens", "web", "mqtt", "backup"
     sections = {name: getattr(config, name) for name in names}
-    anchored_sections = {name: it and _anchor_paths(it, folder) for name, it in sections.items()}
+    anchored_sections = {name: it and anchor_paths(it, folder) for name, it in sections.items()}
     for driver in config.drivers():
         with blaming(driver.role, driver.driver):
             if isinstance(codes := getattr(driver, "codes", None), str):
                 driver = replace(driver, codes=read_codes(folder / codes))
-            anchored_sections[driver.role] = _anchor_paths(driver, folder)
+            anchored_sections[driver.role] = anchor_paths(driver, folder)
     return replace(config, **anchored_sections)
 
 
@@ -114,7 +114,7 @@ def anchored(path: str, folder: Path) -> Path:
     return folder / os.path.expanduser(path)  # noqa: PTH111 (Path's own can raise)
 
 
-def _anchor_paths(section: Section, folder: Path) -> Section:
+def anchor_paths(section: Section, folder: Path) -> Section:
     paths = {
         name: str(anchored(value, folder))
         for name, value in msgspec.structs.asdict(section).items()

@@ -1,4 +1,4 @@
-"""The real `tapis web` as a process, on a free port of the loopback address."""
+"""The real `tapis web` or `tapis pit` as a process, on a free port of the loopback address."""
 
 import json
 import re
@@ -28,8 +28,8 @@ def add_staff(state_dir, name, role="croupier"):
 class RunningWeb:
     """It comes back on the same port when started again."""
 
-    def __init__(self, config_path):
-        self.config_path, self.port = config_path, 0
+    def __init__(self, config_path, command="web"):
+        self.config_path, self.command, self.port = config_path, command, 0
         self.log = config_path.with_name("web.log")
 
     def __enter__(self):
@@ -40,7 +40,7 @@ class RunningWeb:
 
     def start(self):
         with self.log.open("w") as log:
-            command = [*TAPIS, "web", "-c", self.config_path, "--port", str(self.port)]
+            command = [*TAPIS, self.command, "-c", self.config_path, "--port", str(self.port)]
             self.process = subprocess.Popen(command, stderr=log)
 
         def announced():

@@ -1,0 +1,145 @@
+"""The pit over HTTP. All but the lobby needs a manager."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from time import monotonic
+from typing import Annotated, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+from msgspec.structs import asdict
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response, StreamingResponse
+
+from firmware_host import __version__
+from firmware_host.diagnostics.bias.drawing import as_svg
+from firmware_host.errors import Problem
+from firmware_host.games.roulette import RED
+from firmware_host.pit.config import PitConfig
+from firmware_host.pit.copy import Copy
+from firmware_host.pit.database import database
+from firmware_host.pit.floor import View
+from firmware_host.pit.messages import LARGEST_NUMBER, Number
+from firmware_host.pit.table import Row
+from firmware_host.web.api import MOST_SCREENS
+from firmware_host.web.appearance import appearance_of
+from firmware_host.web.authentication import Authentication
+from firmware_host.web.bodies import json_response, read_query
+
+TICK = 0.1
+HEARTBEAT_SECONDS = 1.0
+
+Found = TypeVar("Found")
+
+
+class Page(Struct, frozen=True, forbid_unknown_fields=True):
+    last: Number = LARGEST_NUMBER
+    count: Annotated[int, Meta(ge=1, le=1000)] = 50
+    series: Number = 0
+
+
+class PitApi:
+    def __init__(
+        self, config: PitConfig, view: Callable[[], View], authentication: Authentication
+    ) -> None:
+        self._config, self._view, self._authentication = config, view, authentication
+        self._screens = 0
+
+    async def tables(self, request: Request) -> Response:
+        await self._authentication.require_manager(request)
+        return json_response(sorted(self._view().rows.values(), key=lambda it: (it.table, it.key)))
+
+    async def table(self, request: Request) -> Response:
+        def details(copy: Copy) -> dict[str, object]:
+            corrected = (it.coup.coup for it in copy.latest("correction") if it.coup)
+            return {
+                "bias": copy.bias(),
+                "corrections": [copy.whole(number) for number in dict.fromkeys(corrected)],
+                "fault_log": [{"time": it.time, "fault": it.fault} for it in copy.latest("fault")],
+            }
+
+        row = await self._row(request)
+        return json_response(asdict(row) | await self._read(row, details))
+
+    async def coups(self, request: Request) -> Response:
+        row, page = await self._row(request), read_query(request, Page)
+
+        def listed(copy: Copy) -> list[object]:
+            return [copy.whole(it.coup) for it in copy.coups(page.count, page.last)]
+
+        return json_response(await self._read(row, listed, page.series))
+
+    async def drawing(self, request: Request) -> Response:
+        if report := await self._read(await self._row(request), Copy.bias):
+            return Response(as_svg(report), media_type="image/svg+xml")
+        raise HTTPException(404, "The pit holds no number from this table.")
+
+    async def events(self, request: Request) -> Response:
+        member = await self._authentication.require_manager(request)
+
+        def heading(view: View) -> dict[str, object] | None:
+            try:
+                signed_in = self._authentication.still_signed_in(request, member)
+            except Problem:
+                return None  # the next attempt to sign in will be told why
+            return {"trouble": view.trouble, "skipped": view.skipped} if signed_in else None
+
+        return self._stream(heading, lambda row: row)
+
+    async def lobby_events(self, request: Request) -> Response:
+        if self._screens >= MOST_SCREENS:
+            raise HTTPException(503, f"The pit already serves {MOST_SCREENS} screens.")
+        return self._stream(lambda view: {"connected": not view.trouble}, Row.for_lobby)
+
+    def _stream(
+        self, heading: Callable[[View], dict[str, object] | None], shown: Callable[[Row], object]
+    ) -> Response:
+        """After the first, a status has only the tables that changed. A null one is taken away."""
+
+        async def events() -> AsyncIterator[bytes]:
+            seen: dict[int, Row] = {}
+            sent: dict[int, object] = {}
+            first, due = True, 0.0
+            self._screens += 1
+            try:
+                while facts := heading(view := self._view()):
+                    rows = {
+                        key: shown(it) for key, it in view.rows.items() if it is not seen.get(key)
+                    }
+                    changes = {key: it for key, it in rows.items() if it != sent.get(key)}
+                    seen, sent = view.rows, sent | changes
+                    if changes or monotonic() >= due:
+                        status = facts | {"first": first, "tables": changes}
+                        yield _event("board", self._board()) + _event("status", status)
+                        first, due = False, monotonic() + HEARTBEAT_SECONDS
+                    await asyncio.sleep(TICK)
+            finally:
+                self._screens -= 1
+
+        return StreamingResponse(events(), 200, {"X-Accel-Buffering": "no"}, "text/event-stream")
+
+    def _board(self) -> dict[str, object]:
+        return {
+            "version": __version__,
+            "appearance": appearance_of(self._config.screens),
+            "red": [str(number) for number in sorted(RED)],
+        }
+
+    async def _row(self, request: Request) -> Row:
+        await self._authentication.require_manager(request)
+        if row := self._view().rows.get(request.path_params["key"]):
+            return row
+        raise HTTPException(404, "The pit has no such table. /api/tables gives each one's key.")
+
+    async def _read(self, row: Row, read: Callable[[Copy], Found], series: int = 0) -> Found:
+        def at_one_moment() -> Found:
+            with database(self._config.state_dir) as connection:
+                connection.execute("BEGIN")
+                return read(Copy(connection, row.key, series))
+
+        return await asyncio.to_thread(at_one_moment)
+
+
+def _event(name: str, value: object) -> bytes:
+    return b"event: %b\ndata: %b\n\n" % (name.encode(), msgspec.json.encode(value))
