@@ -78,7 +78,8 @@ def _while_connected(folder: Path) -> Iterator[Update]:
         if received - previous > TIMEOUT:
             raise Problem("This process was held up, and what the table sent meanwhile is old.")
         appearance = appearance_of(status.screens or ScreenSettings())
-        if (inputs := (status.entries, status.rules, status.limits, appearance)) != summarised:
+        inputs = status.entries, status.practice, status.rules, status.limits, appearance
+        if inputs != summarised:
             summarised = inputs
             summary = summary_of(history.coups(status), status.rules, status.limits, appearance)
             public, staff = event("board", _public_summary(summary)), event("board", summary)

@@ -31,7 +31,7 @@ class Summary(Struct, frozen=True, kw_only=True):
     """The latest first, of any game, void ones too."""
 
     results: list[Coup]
-    """The latest first, of those that are counted."""
+    """The latest first, of the decided coups of the game in play."""
 
     counted: int
     wins: dict[str, int]
@@ -45,7 +45,7 @@ class Summary(Struct, frozen=True, kw_only=True):
     currency: str
 
 
-def counts_for(game: Game, coup: Coup) -> bool:
+def is_result_of(game: Game, coup: Coup) -> bool:
     return coup.status == "decided" and coup.game == game
 
 
@@ -54,7 +54,8 @@ def summary_of(
 ) -> Summary:
     """`coups` are the last that were played, oldest first."""
     latest_first = list(reversed(coups))
-    counted = [it for it in latest_first if counts_for(rules.game, it)][:COUNTED]
+    results = [it for it in latest_first if is_result_of(rules.game, it)]
+    counted = [it for it in results if not it.practice][:COUNTED]
     wins = Counter(square for coup in counted for square in coup.winners or ("apres",))
     wheel = WHEELS[rules.roulette.pockets] if rules.roulette else ()
 
@@ -64,7 +65,7 @@ def summary_of(
     return Summary(
         version=__version__,
         appearance=appearance,
-        results=counted[:RESULTS],
+        results=results[:RESULTS],
         recent=latest_first[:LISTED],
         counted=len(counted),
         wins=dict(wins),

@@ -8,7 +8,7 @@
     const { parentElement: element, data: text } = walker.currentNode;
     const isSeen = element.checkVisibility({ visibilityProperty: true });
     // The numerals round the drawn wheel are ornament.
-    if (!text.trim() || !isSeen || element.closest(".rotor")) continue;
+    if (!text.trim() || !isSeen || element.closest(".rotor, .marker")) continue;
     const size = Number.parseFloat(getComputedStyle(element).fontSize);
     const least = element.matches("#marquee b") ? 56 : element.closest(".card") ? 24 : 36;
     if (size < least) faults.push(`"${text}" is ${size} px`);

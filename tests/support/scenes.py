@@ -84,6 +84,15 @@ def _roulette():
 
 
 def _other_wheels():
+    table = Core(table=SALON | {"relight": False})
+    table.spin("3", "26")
+    table.start()
+    yield "roulette-dark", scene(table)
+    table.give("next")
+    table.give("practice", "on")
+    table.spin("7")
+    yield "roulette-practice", Scene(table.status, [table.status.last], USUAL)
+
     table = Core(table=SALON, roulette={"zero": "partage"})
     table.spin("3", "0")
     yield "partage-zero", scene(table, Limits())
@@ -107,7 +116,7 @@ def _other_wheels():
 
 def _cards():
     table = Core("trente-et-quarante", table=SALON)
-    shoe = random.Random(31).sample(PACK * 4, 4 * len(PACK))
+    shoe = random.Random(40).sample(PACK * 4, 4 * len(PACK))
     for _ in range(13):
         while table.phase != "confirming":
             table.deal(shoe.pop())
@@ -135,10 +144,18 @@ def _cards():
 
 
 def _other_cards():
-    table = Core("rouge-et-noir", table=LONGEST_NAME, cards={"refait": "homburg", "packs": 12})
+    table = Core(
+        "rouge-et-noir",
+        table=LONGEST_NAME | {"relight": False},
+        cards={"refait": "homburg", "packs": 12},
+    )
     yield "homburg-betting", scene(table, WIDEST)
     yield "eight-cards", _decided(table, EIGHT_WITH_A_TEN, WIDEST)
     yield "longest-row", _decided(table, LONGEST_ROW, WIDEST)
+    table.deal(wire.NOIR_WINS)
+    table.give("confirm")
+    table.start()
+    yield "cards-dark", scene(table, WIDEST)
 
 
 def _decided(table, cards, limits=USUAL):

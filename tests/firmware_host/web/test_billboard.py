@@ -81,6 +81,29 @@ def test_a_change_of_game_keeps_its_results_and_drops_a_void_notice(table, billb
         assert "void" not in billboard("#notices").text_content()
 
 
+def test_practice_is_marked_and_kept_out_of_the_statistics(table, billboard):
+    for _ in range(10):
+        enter(table, "17")
+    table.give("next")
+    assert table.give("practice", "on").ok
+    for _ in range(11):
+        enter(table, "32")
+    expect(billboard("#marquee b")).to_have_text(["32"] * 11)
+    expect(billboard("#heading")).to_have_text("PracticeThese coups do not count")
+    expect(billboard(".medallion .caption")).to_have_text("Practice")
+    assert "chances" not in billboard.panels()
+    assert table.give("correct", "5", coup=10, reason="Misread").ok
+    expect(billboard("#marquee b")).to_have_text(["32", "5", *["32"] * 9])
+
+    table.give("next")
+    assert table.give("practice", "off").ok
+    enter(table, "17")
+    expect(billboard("#marquee b")).to_have_text(["17"] * 11)
+    expect(billboard("#live")).not_to_contain_text("Practice")
+    billboard.settle()
+    expect(billboard.turn_to("chances")).to_contain_text("The last 11 coups")
+
+
 def test_it_says_when_it_loses_the_table_and_comes_back(table, web, billboard):
     enter(table, "17")
     for process in table, web:

@@ -126,6 +126,14 @@ def test_a_restored_result_is_not_shown_as_live(show):
     assert billboard("#marquee .lit").count() == 0
 
 
+@pytest.mark.parametrize("name", ["roulette-dark", "cards-dark"])
+def test_a_result_that_is_not_lit_again_awaits_the_croupier(show, name):
+    billboard = show(name)
+    assert texts(billboard, ".call") == ["The last result before the restart"]
+    assert texts(billboard, "#notices .awaiting")[0].startswith("Awaiting the croupier")
+    assert billboard(".lit, .winner, .wins, .cloth").count() == 0
+
+
 def test_the_marquee_has_noir_left_rouge_right_and_zero_between(show):
     billboard = show("roulette-result")
     assert texts(billboard, "#marquee b")[:4] == ["36", "29", "17", "0"]
@@ -164,6 +172,15 @@ def test_a_refait_is_named_and_an_ordinary_tie_at_31_is_not(show, last, name):
 def test_the_cards_say_what_is_awaited_and_when_they_ran_out(show):
     assert "once the croupier has checked" in texts(show("cards-confirming"), "#stage")[0]
     assert texts(show("cards-pass"), "#stage h2") == ["Les cartes passent"]
+
+
+def test_the_rows_do_not_vanish_while_a_slow_disk_saves_them(show):
+    table = Core("rouge-et-noir", table={"confirm": False})
+    table.deal(wire.NOIR_WINS[:-3])
+    show(scene(table))
+    table.disk = "slow"
+    table.deal(wire.NOIR_WINS[-2:])
+    assert texts(show(scene(table)), ".total") == ["33", "29"]
 
 
 def test_statistics_wait_for_enough_coups_and_foretell_nothing(show):

@@ -16,7 +16,14 @@ const DECIDING = {
   "last-of-winning-row": (winner) => [winner, -1],
 };
 
-export function drawDeal(stage, { phase, coup, cards, result, restored, voided }) {
+let inFlight = null;
+
+export function drawDeal(stage, { phase, coup, cards, last, result, restored, voided }) {
+  // While a coup is being saved, the status has neither its cards nor its result.
+  const isSaving = coup === null && phase === "no-more-bets" && inFlight === (last?.coup ?? 0) + 1;
+  if (isSaving) return;
+  inFlight = coup;
+
   if (result) redraw(stage, decided, result);
   else if (restored) redraw(stage, announcement, t("cards.dealt"), t("cards.checking"));
   else if (cards) redraw(stage, dealt, cards);
@@ -35,7 +42,7 @@ function dealt(cards) {
   const rows = rowsOf(cards);
   const drawn = rows.flatMap((it) => [...it.querySelectorAll(".card:not(.place)")]);
   drawn.at(-1)?.classList.add("latest");
-  return deal(rows, [t("cards.how")]);
+  return deal(rows, [t("cards.how"), t("cards.winner")]);
 }
 
 function decided(coup) {

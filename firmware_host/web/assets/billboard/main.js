@@ -21,24 +21,22 @@ preventBurnIn();
 
 follow("/api/events", (status, summary) => {
   const view = viewOf(status, summary);
-  const { game, phase, token } = view;
+  const { game, phase, practice, token } = view;
   const [bets, ...words] = bannerOf(view);
 
-  Object.assign(byId("live").dataset, { game, phase, bets, token });
-  redraw(
-    byId("heading"),
-    heading,
-    view.table,
-    game,
-    summary.pay_table[0].minimum,
-    summary.currency,
-  );
+  Object.assign(byId("live").dataset, { game, phase, bets, practice, token });
+  const [{ minimum }] = summary.pay_table;
+  if (practice) redraw(byId("heading"), practiceHeading);
+  else redraw(byId("heading"), heading, view.table, game, minimum, summary.currency);
   redraw(byId("banner"), banner, ...words);
   drawMarquee(byId("marquee"), view);
   (game === "roulette" ? drawWheel : drawDeal)(byId("stage"), view);
   drawFacts(byId("facts"), view);
   redraw(byId("notices"), notices, noticesOf(view));
 });
+
+const practiceHeading = () =>
+  html("div", { class: "practice" }, html("strong", {}, t("practice.title")), t("practice.note"));
 
 function heading(table, game, minimum, currency) {
   const lowest = minimum && `${t("limits.minimum")} ${money(minimum, currency)}`;

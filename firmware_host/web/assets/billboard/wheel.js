@@ -10,7 +10,7 @@ const POCKETS = { outer: 72, middle: 68, inner: 64 };
 const TRACK = 92;
 
 /** A result stands with its pocket at the top. The drawing is made once, and only turned. */
-export function drawWheel(stage, { phase, coup, result, previous, restored, summary }) {
+export function drawWheel(stage, { phase, coup, result, previous, restored, practice, summary }) {
   const { wheel: order, red } = summary;
   redraw(stage, wheel, order, red);
   const place = order.indexOf(result?.number);
@@ -20,8 +20,10 @@ export function drawWheel(stage, { phase, coup, result, previous, restored, summ
   part(".rotor").style.rotate = `${(-360 * Math.max(place, 0)) / order.length}deg`;
   redraw(part(".marker"), marker, result?.number, order.length);
   const shown = result ?? previous;
-  const caption = (restored || !result) && t("last-number");
-  redraw(part(".centre"), medallion, shown?.number, red, caption, shown?.coup);
+  const isPast = restored || !result;
+  const when = isPast ? t("last-number") : t("coup", { number: result.coup });
+  const caption = practice ? t("practice.title") : when;
+  redraw(part(".centre"), medallion, shown?.number, red, caption, isPast);
 }
 
 const isTurning = (phase, coup) => coup !== null && ["spinning", "no-more-bets"].includes(phase);
@@ -95,14 +97,13 @@ function marker(pocket, pockets) {
 
 const numeral = (pocket) => svg("text", { y: 3.3 - NUMBERS.middle }, pocket);
 
-/** With a `caption`, the number is a past one. */
-function medallion(number, red, caption, coup) {
+function medallion(number, red, caption, isPast) {
   if (!number) return [];
   const colour = colourOf(number, red);
   return html(
     "div",
-    { class: `medallion ${colour} ${caption ? "past" : "lit"}` },
-    html("span", { class: "caption" }, caption || t("coup", { number: coup })),
+    { class: `medallion ${colour} ${isPast ? "past" : "lit"}` },
+    html("span", { class: "caption" }, caption),
     html("span", { class: "number" }, number),
     html("span", { class: "colour" }, label(colour)),
   );
