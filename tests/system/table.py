@@ -143,6 +143,24 @@ class Table(Machine):
         drive = "/sys/module/pi/parameters/drive"
         self.run(f"echo {pin} 0 >{drive}; sleep 0.2; echo {pin} -1 >{drive}")
 
+    def plug_keyboard(self, serial, socket=3):
+        self.monitor("device_add", driver="usb-kbd", id=serial, serial=serial, port=str(socket))
+
+    def wait_for_keyboard(self):
+        until(lambda: self.status()["faults"] == [], pause=1)
+        self.run("sleep 1.5")  # a keypad doubts the digits of its first second
+
+    def type_keys(self, *keys):
+        for key in keys:
+            for down in (True, False):
+                data = {"down": down, "key": {"type": "qcode", "data": key}}
+                self.monitor("input-send-event", events=[{"type": "key", "data": data}])
+                time.sleep(0.03)
+
+    def console(self):
+        """The text on the machine's first terminal."""
+        return " ".join(self.run("cat /dev/vcs1").split())
+
     def play(self, pocket):
         """A coup on a table that is at rest. Returns what it lights."""
         until(lambda: self.lit() and not self.lit() & {"fault", "no-more-bets"})

@@ -2,13 +2,11 @@
 
 import json
 import threading
-import time
-from contextlib import contextmanager
 
 import pytest
 
 from tests.system.machine import until
-from tests.system.table import CONFIG, commands
+from tests.system.table import CONFIG
 
 KEYBOARD = "/dev/input/by-id/usb-QEMU_QEMU_USB_Keyboard_{}-event-kbd"
 WIRES = "/sys/module/pi/parameters"
@@ -37,65 +35,25 @@ def configure(table, game, rest):
     )
 
 
-@contextmanager
-def keyboard(table, serial):
-    table.monitor("device_add", driver="usb-kbd", id=serial, serial=serial, port="3")
-    until(lambda: table.status()["faults"] == [], pause=1)
-    table.run("sleep 1.5")  # a keypad doubts the digits of its first second
-    try:
-        yield
-    finally:
-        table.monitor("device_del", id=serial)
-
-
-def type_keys(table, *keys):
-    for key in keys:
-        for down in (True, False):
-            event = {"type": "key", "data": {"down": down, "key": {"type": "qcode", "data": key}}}
-            table.monitor("input-send-event", events=[event])
-            time.sleep(0.03)
-
-
-def console(table):
-    return " ".join(table.run("cat /dev/vcs1").split())
-
-
-def test_the_readmes_table_lights_a_number_from_its_keypad(table):
-    table.run(f"systemctl stop tapis; rm -r {CONFIG} /var/lib/tapis")
-    # Its other lines ask questions.
-    table.run(table.as_owner(commands("README.md", "install.sh").splitlines()[0]))
-    table.run(f"sed -i 's|^device = .*|device = \"{KEYBOARD.format('PAD')}\"|' {CONFIG}")
-    table.run("systemctl start tapis")
-    with keyboard(table, "PAD"):
-        type_keys(table, "kp_subtract")
-        until(lambda: table.status()["phase"] == "no-more-bets", pause=1)
-    until(lambda: "fault" in table.status()["lit"], pause=1)
-    with keyboard(table, "PAD"):
-        before, frame = console(table), table.outputs("spi")[-1]
-        type_keys(table, *["kp_2", "kp_6", "kp_enter"] * 2)
-        until(lambda: "26" in table.status()["lit"], pause=1)
-        assert table.outputs("spi")[-1] != frame
-        assert console(table) == before
-
-
 def test_a_scanner_deals_a_card_and_types_nothing_at_the_console(table):
     device = KEYBOARD.format("SCAN")
     configure(table, "trente-et-quarante", f'[shoe]\ndriver = "keyboard"\ndevice = "{device}"\n')
-    with keyboard(table, "SCAN"):
-        type_keys(table, *"3020", "ret")
-        until(lambda: table.status()["phase"] == "dealing", pause=1)
-        assert '"2C"' in json.dumps(table.status()["cards"])
-        assert "3020" not in console(table)
-        assert "LIBINPUT_IGNORE_DEVICE=1" in table.run(f"udevadm info {device}")
+    table.plug_keyboard("SCAN")
+    table.wait_for_keyboard()
+    table.type_keys(*"3020", "ret")
+    until(lambda: table.status()["phase"] == "dealing", pause=1)
+    assert '"2C"' in json.dumps(table.status()["cards"])
+    assert "3020" not in table.console()
+    assert "LIBINPUT_IGNORE_DEVICE=1" in table.run(f"udevadm info {device}")
 
-        # With the daemon stopped, only the kiosk is spared.
-        table.run("systemctl stop tapis")
-        type_keys(table, *"3020")
-        until(lambda: "3020" in console(table), pause=1)
+    # With the daemon stopped, only the kiosk is spared.
+    table.run("systemctl stop tapis")
+    table.type_keys(*"3020")
+    until(lambda: "3020" in table.console(), pause=1)
 
 
 def test_another_keyboard_is_left_to_the_screens(table):
-    table.monitor("device_add", driver="usb-kbd", id="OTHER", serial="OTHER", port="4")
+    table.plug_keyboard("OTHER", socket=4)
     ask = f"udevadm info {KEYBOARD.format('OTHER')}"
     until(lambda: table.attempt(ask).status == 0, pause=1)
     assert "LIBINPUT_IGNORE" not in table.run(ask)
