@@ -1,16 +1,13 @@
-"""People solder from the build guide, so it must agree with the examples and the commands."""
+"""People solder from the build guide, so it must agree with the examples."""
 
 import re
-import shlex
 import tomllib
 from pathlib import Path
 from xml.etree import ElementTree
 
-import click
 import pytest
 from gpiozero.pins.mock import MockFactory
 
-from firmware_host.cli import tapis
 from firmware_host.config import parse_config
 from firmware_host.config.examples import EXAMPLES, example
 from firmware_host.daemon.loop import UPKEEP_SECONDS
@@ -20,7 +17,6 @@ from hardware.lamps.strip import CHANNEL_MILLIAMPS, DARK_MILLIAMPS, StripDriver
 from hardware.lamps.ws2812 import Ws2812Settings
 
 GUIDE = Path(__file__).parents[2] / "docs" / "build"
-PAGES = [GUIDE.parent / "install.md", *sorted(GUIDE.glob("*.md"))]
 HEADER = {number: pin.name for number, pin in MockFactory().board_info.headers["J8"].pins.items()}
 LAST_PULLED_UP = 8
 LED_MILLIAMPS = 20
@@ -131,16 +127,3 @@ def test_the_monostable_outlasts_a_heartbeat():
     microfarads = float(re.search(r"([\d.]+) µF", drawing("heartbeat"))[1])
     between_rises = 2 * UPKEEP_SECONDS
     assert 2 * between_rises < 0.7 * kilohms * microfarads / 1000 < 3
-
-
-def test_every_command_and_flag_exists():
-    text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
-    lines = re.findall(r"(?:^|`)(?:sudo )?tapis ([^`#\n]+)", text, re.MULTILINE)
-    assert {"check", "ports", "doctor", "lamps walk", "monitor"} <= set(lines)
-    for line in lines:
-        command, words = tapis, shlex.split(line)
-        while isinstance(command, click.Group) and words:
-            command = command.get_command(click.Context(command), words.pop(0))
-            assert command, line
-        flags = {flag for option in command.params for flag in option.opts}
-        assert {word for word in words if word.startswith("-")} <= flags, line

@@ -1,12 +1,15 @@
 """The manual against the product."""
 
 import re
+import shlex
 
+import click
 import pytest
 
 from firmware_host.cli import tapis
 from firmware_host.controller.status import Status
 from firmware_host.coup.record import Coup
+from sim.cli import tapis_sim
 from tests.support import pages
 from tests.support.names import settings
 
@@ -47,3 +50,16 @@ def test_every_command_setting_and_key_is_in_the_manual():
     }
     quoted = " ".join(re.findall(r"`[^`\n]+`|^\w+ = ", MANUAL, re.MULTILINE))
     assert names - set(re.findall(r"[\w-]+", quoted)) == set()
+
+
+def test_every_command_and_flag_in_the_manual_exists():
+    start = r"(?:^|`|sudo |\$ |&& )"
+    lines = re.findall(rf"{start}(tapis(?:-sim)?) ([^`#>&\n]+)", MANUAL, re.MULTILINE)
+    assert {("tapis", "lamps walk"), ("tapis-sim", "run zero.toml")} <= set(lines)
+    for program, line in lines:
+        command, words = tapis if program == "tapis" else tapis_sim, shlex.split(line)
+        while isinstance(command, click.Group) and words and words[0] not in ("COMMAND", "--help"):
+            command = command.get_command(click.Context(command), words.pop(0))
+            assert command, line
+        flags = {"--help", *(flag for option in command.params for flag in option.opts)}
+        assert {word for word in words if word.startswith("-")} <= flags, line

@@ -1,7 +1,6 @@
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import msgspec
 import pytest
@@ -13,8 +12,9 @@ from firmware_host.config.examples import example
 from firmware_host.errors import BadInput
 from sim import Bench, Unmet
 from sim.bench import recorder
+from tests.support.pages import DOCS
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "bench.md").read_text(encoding="utf-8")
+MANUAL = "".join((DOCS / page).read_text("utf-8") for page in ("bench.md", "scenarios.md"))
 
 
 def test_the_manual_names_the_whole_api():

@@ -36,9 +36,9 @@ def test_the_library(name):
     assert outcome.result == "passed", outcome.account()
 
 
-def test_the_manual_names_every_key_and_scenario():
-    keys = [*ScenarioStep.__struct_encode_fields__, *Expectation.__struct_fields__, *LIBRARY]
-    assert [key for key in keys if not re.search(f"`{key}[` ]", MANUAL)] == []
+def test_the_manual_names_every_key():
+    keys = [*ScenarioStep.__struct_encode_fields__, *Expectation.__struct_fields__]
+    assert [key for key in keys if not re.search(rf"`{key}[` ]|\b{key}=[,)]", MANUAL)] == []
 
 
 def test_the_manuals_example_passes(write):

@@ -4,9 +4,7 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-import click
-
-from firmware_host.cli import SECTIONS, tapis
+from firmware_host.cli import SECTIONS
 from firmware_host.coup import cards, faults, roulette
 from hardware.drivers import known_advice
 from sim.cli import tapis_sim
@@ -56,26 +54,20 @@ def fault_table(advice):
     return "\n".join(["| Code | Likely cause | Remedy |", "|---|---|---|", *rows])
 
 
-def command_row(command):
-    pieces = command.collect_usage_pieces(click.Context(command))[1:]
-    usage = " ".join([command.name, *pieces]).replace("|", r"\|")
-    pages = (page for page, names in EXPLAINED_IN.items() if command.name in names.split())
-    title = f"[`{usage}`]({page})" if (page := next(pages, None)) else f"`{usage}`"
-    return f"| {title} | {command.get_short_help_str(200).rstrip('.')} |"
-
-
-def command_tables():
-    sections = {heading: (tapis, names) for heading, names in SECTIONS.items()}
-    sections["For the bench: `tapis-sim`"] = tapis_sim, tapis_sim.list_commands(None)
-    return "\n\n".join(
-        f"## {heading}\n\n| Command | Does |\n|---|---|\n"
-        + "\n".join(command_row(group.get_command(None, name)) for name in names)
-        for heading, (group, names) in sections.items()
-    )
+def command_table():
+    links = {name: page for page, names in EXPLAINED_IN.items() for name in names.split()}
+    sections = {**SECTIONS, "For the bench, after `tapis-sim`": tapis_sim.list_commands(None)}
+    rows = [
+        f"| {heading} | "
+        + ", ".join(f"[`{it}`]({links[it]})" if it in links else f"`{it}`" for it in names)
+        + " |"
+        for heading, names in sections.items()
+    ]
+    return "\n".join(["| Who | Commands |", "|---|---|", *rows])
 
 
 DRAWN = {
-    "commands.md": {"commands": command_tables()},
+    "commands.md": {"commands": command_table()},
     "coups.md": {
         "roulette": diagram(roulette.SEQUENCE, "dealing"),
         "cards": diagram(cards.SEQUENCE, "spinning"),
