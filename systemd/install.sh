@@ -7,7 +7,7 @@ set -euo pipefail
 umask 022
 
 checkout=$(realpath "$(dirname "$(realpath "$0")")/..")
-services=(tapis tapis-web tapis-publish)
+services=(tapis tapis-web tapis-publish tapis-pit)
 kiosk_packages=(sway chromium wvkbd curl fonts-dejavu-core)
 root=
 example=

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 SYSTEMD = Path(__file__).parents[2] / "systemd"
-UNITS = ("tapis.service", "tapis-web.service", "tapis-publish.service")
+UNITS = ("tapis.service", "tapis-web.service", "tapis-publish.service", "tapis-pit.service")
 
 
 def needs(*programs):

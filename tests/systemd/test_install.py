@@ -49,7 +49,7 @@ SYSTEMCTL = """#!/bin/sh
 cd "$(dirname "$0")/../.."
 release=$(readlink opt/tapis/current)
 case $1 in
-  is-active) [ "$3" != tapis-publish ] ;;
+  is-active) [ "$3" = tapis ] || [ "$3" = tapis-web ] ;;
   restart) echo "$* on $release" >>restarts && [ "${ONLY_STARTS:-$release}" = "$release" ] ;;
 esac
 """

@@ -69,7 +69,7 @@ def test_a_client_has_no_devices_and_gives_way_to_the_daemon(name):
 @each_unit
 def test_a_mistake_in_the_configuration_is_not_retried(tmp_path, name):
     config = tmp_path / "table.toml"
-    config.write_text('[table]\ngame = "roulete"\n')
+    config.write_text("roulete = 1\n" if "pit" in name else '[table]\ngame = "roulete"\n')
     _, *arguments = setting(SYSTEMD / name, "ExecStart").split()
     result = subprocess.run([*TAPIS, *arguments, "-c", config], capture_output=True, text=True)
     assert "roulete" in result.stderr
