@@ -16,6 +16,7 @@ import sim.contract
 from firmware_host.books.sheet import Sheet
 from firmware_host.cli import tapis
 from firmware_host.config import Config
+from firmware_host.config.services import MqttSettings
 from firmware_host.controller.inputs import Input
 from firmware_host.controller.reporting import status_of
 from firmware_host.controller.status import LATENCY_BOUNDS, Service, Status
@@ -31,6 +32,9 @@ from firmware_host.games.odds import Odds
 from firmware_host.games.payout import Settlement
 from firmware_host.journal.entries import Checkpoint, Entry
 from firmware_host.journal.verify import Verified
+from firmware_host.pit import server as pit
+from firmware_host.pit.config import PitConfig, PitSettings
+from firmware_host.pit.table import Row
 from firmware_host.publisher.messages import Presence, Report
 from firmware_host.web.app import application
 from firmware_host.web.metrics import TableCollector
@@ -60,6 +64,8 @@ RECORDS = {
     "pay": Settlement,
     "mqtt": Report,
     "presence": Presence,
+    "pit-setting": PitConfig,
+    "pit-table": Row,
     "scenario": Written,
     "step": ScenarioStep,
     "expect": Expectation,
@@ -120,8 +126,10 @@ def python_api():
 
 def served():
     table = Core("rouge-et-noir")
-    for route in application(table.config, None)._app.routes:
-        yield from (f"route {verb} {route.path}" for verb in getattr(route, "methods", ()))
+    floor = pit.application(PitConfig(pit=PitSettings(), mqtt=MqttSettings(host="localhost")), None)
+    for kind, app in ("route", application(table.config, None)), ("pit-route", floor):
+        for route in app._app.routes:
+            yield from (f"{kind} {verb} {route.path}" for verb in getattr(route, "methods", ()))
     counts = [0] * (len(LATENCY_BOUNDS) + 1)
     service = Service(version="", pid=1, started="2026-03-01", latency_counts=counts)
     text = TableCollector(status_of(table.controller, service), 0, 0).text().decode()
