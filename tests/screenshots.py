@@ -1,4 +1,4 @@
-"""Photographs every phase of both games on both screens: python -m tests.screenshots FOLDER
+"""Photographs every phase of both games on every screen: python -m tests.screenshots FOLDER
 
 With --manual, it also renews the pictures in docs/images, which needs the drawings extra.
 """
@@ -15,12 +15,14 @@ from firmware_host.config.screens import ScreenSettings
 from hardware.shoe.cards import PACK
 from tests.support import wire
 from tests.support.billboard import LANDSCAPE, PORTRAIT, Billboard
-from tests.support.browser import Wheel, chromium, deal
+from tests.support.broker import Broker
+from tests.support.browser import Screen, Wheel, chromium, deal
 from tests.support.console import TABLET, Console
 from tests.support.daemon import SHOE, WHEEL, RunningTable, until
+from tests.support.pit import busy_floor, publish, running_pit, sign_in
 from tests.support.scenes import scenes
 from tests.support.scripted_web import ScriptedWeb
-from tests.support.web import RunningWeb, add_staff
+from tests.support.web import MANAGER, RunningWeb, add_staff
 
 SALON = f"""name = "Salon Privé"
 {WHEEL}{SHOE}
@@ -51,6 +53,7 @@ MANUAL = {
     "billboard-cards": ["cards-result.modern.landscape"],
     "console": ["cards-confirming.console"],
     "console-payout": ["roulette-payout.console"],
+    "pit": ["floor.desk"],
 }
 GUTTER = 40
 CONSOLES = {"phone": (360, 640), "wide": (1280, 800), "console": TABLET}
@@ -243,6 +246,24 @@ def photograph_billboard(browser, folder, screens):
         shoot("lost")
 
 
+def photograph_pit(browser, folder, language):
+    with ExitStack() as stack:
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        broker = stack.enter_context(Broker(scratch / "broker")).start()
+        screens = f'[screens]\nlanguage = "{language}"\n'
+        pit = stack.enter_context(running_pit(scratch / "pit", broker.settings(), screens))
+        until(lambda: "Listening" in pit.log.read_text())
+        publish(broker, busy_floor(cards_name="Trente et Quarante")[1])
+        for view, size in {"desk": (1440, 900), "phone": (360, 740)}.items():
+            screen = stack.enter_context(Screen(browser, pit.url, size))
+            sign_in(screen, *MANAGER)
+            expect(screen(".tile")).to_have_count(11)
+            for name, path in {"floor": "/", "pit-table": "/#1", "lobby": "/lobby"}.items():
+                screen.page.goto(pit.url + path)
+                screen.page.wait_for_timeout(1000)
+                screen.page.screenshot(path=folder / f"{name}.{view}.png", full_page=True)
+
+
 def illustrate_manual(folder):
     from PIL import Image
 
@@ -264,16 +285,18 @@ def illustrate_manual(folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--only", choices=["billboard", "console"])
+    parser.add_argument("--only", choices=["billboard", "console", "pit"])
     parser.add_argument("--language", default="en")
     parser.add_argument("--calls", default="french")
     parser.add_argument("--manual", action="store_true")
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
     with chromium() as browser:
-        if options.only != "billboard":
+        if options.only in (None, "console"):
             photograph_console(browser, options.folder, options.language)
-        if options.only != "console":
+        if options.only in (None, "pit"):
+            photograph_pit(browser, options.folder, options.language)
+        if options.only in (None, "billboard"):
             for theme in "1900", "modern":
                 screens = ScreenSettings(
                     theme=theme, language=options.language, calls=options.calls

@@ -8,7 +8,6 @@ compared with the journals, entry by entry.
 
 import json
 import random
-import re
 import statistics
 import subprocess
 import sys
@@ -24,6 +23,7 @@ import msgspec
 
 from firmware_host.journal.reader import Reader
 from sim.wheel import CammeghWheel, Pace
+from tests.benchmarks.rig import peak_mib
 from tests.support.broker import Broker
 from tests.support.daemon import TAPIS, WHEEL, RunningTable, until
 from tests.support.written_journal import WrittenJournal, coup
@@ -38,12 +38,6 @@ def start_publisher(config, cleanup):
     cleanup.callback(process.wait)
     cleanup.callback(process.kill)
     return process
-
-
-def peak_mib(process):
-    return (
-        int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1]) / 1024
-    )
 
 
 def play(tables, coups, broker, outage):
@@ -145,7 +139,7 @@ def catch_up(folder, coups):
         publisher = start_publisher(config, cleanup)
         # One more message says that the daemon is stopped.
         until(lambda: len(consumer.messages) > coups, TIMEOUT)
-        seconds, peak = time.monotonic() - began, peak_mib(publisher)
+        seconds, peak = time.monotonic() - began, peak_mib(publisher.pid)
     print(f"catching up {coups:,} coups: {seconds:.1f} s, at most {peak:.1f} MiB resident")
     return [it["entry"] for it in consumer.heard("coups")] == [*range(1, coups + 1)]
 

@@ -1,10 +1,14 @@
 """Any bytes for each reader of files, which must read them or raise a `Problem`."""
 
 # ruff: noqa: E501 (a table, with one reader to a line)
+import sqlite3
+from collections import Counter
 from contextlib import closing, suppress
 from itertools import chain
 from pathlib import Path
 from zipfile import ZipFile
+
+import msgspec
 
 from firmware_host.backup.source import backup_source
 from firmware_host.config import parse_config
@@ -22,10 +26,15 @@ from firmware_host.errors import Problem
 from firmware_host.journal.reader import Reader
 from firmware_host.journal.scratch import ScratchCoups
 from firmware_host.journal.verify import verify
+from firmware_host.pit.copy import Copy
+from firmware_host.pit.database import SCHEMA
+from firmware_host.pit.floor import Delivery, Floor
 from firmware_host.publisher.cursor import Cursor
 from firmware_host.toml_file import parse_toml
 from firmware_host.web.staff import read_roster
 from sim.scenarios.loading import LIBRARY, load_scenario
+from tests.support.core import NOON
+from tests.support.pit import HeardTable
 
 SAMPLES = Path(__file__).parents[1] / "compatibility" / "0.1.0"
 
@@ -89,6 +98,27 @@ def backup(path):
         journal(source.config.state_dir / "journal.sqlite")
 
 
+def pit_messages(path):
+    """Each line is a topic's last level, a space and a message. None may stop the pit."""
+    lines = (line.partition(b" ") for line in path.read_bytes().splitlines())
+    sent = [Delivery(f"tapis/1/{level.decode('latin-1')}", body) for level, _, body in lines]
+    with closing(sqlite3.connect(":memory:")) as connection:
+        connection.executescript(SCHEMA)
+        floor = Floor(connection, Counter())
+        floor.take(sent, NOON)
+        for row in floor.view(NOON).rows.values():
+            copy = Copy(connection, row.key)
+            msgspec.json.encode([row, [copy.whole(it.coup) for it in copy.coups(10)]])
+
+
+def _heard():
+    table = HeardTable()
+    table.spin("17", "0")
+    table.give("correct", "5", coup=1, by="manager", reason="Misread")
+    table.wait(30)
+    return [b"\n".join(it.topic.split("/")[-1].encode() + b" " + it.payload for it in table.news())]
+
+
 def _inside(archive, read):
     """A checksum would stop nearly every change to a zip, so one of its files is changed instead."""
 
@@ -126,6 +156,7 @@ READERS = {
     "journal": ("journal.sqlite", journal, _stored("state/journal.sqlite")),
     "staff": ("staff.json", lambda path: read_roster(path.parent), _packed("backup.zip", "staff.json")),
     "cursor": ("cursor.json", Cursor, [b'[{"entry": 3, "hash": "00ff"}]']),
+    "pit": ("messages", pit_messages, _heard()),
 }  # fmt: skip
 
 

@@ -13,7 +13,7 @@ from firmware_host.pit.floor import Delivery
 from firmware_host.publisher.messages import Report, fault_event, presence, steady_status
 from tests.support.broker import HOST
 from tests.support.core import Core
-from tests.support.web import RunningWeb, add_staff
+from tests.support.web import PASSWORD, RunningWeb, add_staff
 
 _ADDED_SINCE_THE_FIRST_RELEASE = {"id", "former", "croupier", "shoe", "practice", "by_hand"}
 
@@ -100,13 +100,19 @@ def running_pit(folder, mqtt, more=""):
     return RunningWeb(folder / "pit.toml", "pit")
 
 
+def signed_in(pit):
+    client = pit.client()
+    client.post("/api/session", json={"name": "manager", "password": PASSWORD}).raise_for_status()
+    return client
+
+
 def sign_in(screen, name, password):
     screen("[name=name]").fill(name)
     screen("[name=password]").fill(password)
     screen("#sign-in button").click()
 
 
-def busy_floor():
+def busy_floor(cards_name="Trente et Quarante <b>1</b>"):
     """Tables in every state that the page shows, and what they have sent."""
     tables = [HeardTable(f"Roulette {number}") for number in range(1, 11)]
     for at, table in enumerate(tables):
@@ -123,7 +129,7 @@ def busy_floor():
     tables[3].launch()
     tables[4].give("next")
     tables[5].give("close")
-    cards = HeardTable("Trente et Quarante <b>1</b>", "trente-et-quarante")
+    cards = HeardTable(cards_name, "trente-et-quarante")
     cards.set_clock()
     for deal in ("KS QH TD AC 9H 9C 8D 7S", "KH QD TC 8C 9S 9D 8H 6S", "KD QS TH 4C 9H 9C 8D 8S"):
         cards.deal(deal)

@@ -14,14 +14,8 @@ from firmware_host.pit.database import FILE_NAME
 from tests.support.broker import Broker, program
 from tests.support.daemon import TAPIS, WHEEL, RunningTable, until
 from tests.support.pages import DOCS
-from tests.support.pit import HeardTable, publish, running_pit
+from tests.support.pit import HeardTable, publish, running_pit, signed_in
 from tests.support.web import CROUPIER, MANAGER, PASSWORD, events
-
-
-def signed_in(pit):
-    client = pit.client()
-    client.post("/api/session", json={"name": "manager", "password": PASSWORD}).raise_for_status()
-    return client
 
 
 def reach(client, *expected):
