@@ -60,7 +60,7 @@ class Controller:
         self.changes = 0
         """Rises whenever the status may have changed."""
         self.on_readings: Callable[[str, list[Reading]], list[Reading]] = lambda _, heard: heard
-        """For the diagnostics: is shown all that a device says, and returns what to act on."""
+        """Is shown all that a device says, and returns what to act on."""
 
     @property
     def config(self) -> Config:
@@ -73,6 +73,16 @@ class Controller:
 
     def view(self) -> View:
         return self._state.view(self._setup.house)
+
+    def preview(self, device: str, reading: Reading) -> frozenset[str]:
+        """The lamps that a reading would light now. Nothing takes effect."""
+        tx = Transaction(self._setup, self._state, self._state.now)
+        handlers.on_reading(tx, device, reading)
+        return tx.state.view(self._setup.house).lit()
+
+    def lit_once_saved(self) -> frozenset[str]:
+        """The lamps as they will be if the next input is the success of the save under way."""
+        return self._state.after_save().view(self._setup.house).lit()
 
     def commands(self) -> tuple[CommandName, ...]:
         return self._setup.commands(self._state)

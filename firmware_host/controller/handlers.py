@@ -140,11 +140,11 @@ def on_disk(tx: Transaction, error: str | None) -> None:
         tx.change(saves=tx.state.saves.failed(tx.state.now))
         _disk_failed(tx, error)
         return
-    saves = tx.state.saves.succeeded()
+    tx.state = tx.state.after_save()
+    saves = tx.state.saves
     ready = [answer for entry, answer in saves.waiting if entry <= saves.saved.entry]
     tx.effects += ready
-    waiting = saves.waiting[len(ready) :]
-    tx.change(saves=replace(saves, waiting=waiting), faults=tx.state.faults.cleared("disk"))
+    tx.change(saves=replace(saves, waiting=saves.waiting[len(ready) :]))
 
 
 def _disk_failed(tx: Transaction, error: str) -> None:

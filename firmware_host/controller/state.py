@@ -1,6 +1,7 @@
 """All that a controller knows, apart from its decoders. A recording begins with one of these."""
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from firmware_host.controller.active_faults import ActiveFaults
 from firmware_host.controller.save_queue import SaveQueue
@@ -22,6 +23,9 @@ class State(Struct, frozen=True, kw_only=True):
     @property
     def wall(self) -> float:
         return self.epoch + self.now
+
+    def after_save(self) -> "State":
+        return replace(self, saves=self.saves.succeeded(), faults=self.faults.cleared("disk"))
 
     def view(self, house: House) -> View:
         return View(self.table, self.saves.saved.table, house, self.faults.of(self.table.device))

@@ -29,8 +29,9 @@ class LampOutput:
                 self._report(explain_failure(driver.driver, error))
 
     def show(self, lit: frozenset[str]) -> None:
-        self._lit = lit
-        self.refresh()
+        if lit != self._lit:
+            self._lit = lit
+            self.refresh()
 
     def test(self, outputs: tuple[int, ...] | None) -> None:
         """Light these outputs in place of the game's. None gives the lamps back."""

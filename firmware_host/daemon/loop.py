@@ -28,6 +28,7 @@ from firmware_host.controller.reporting import status_of
 from firmware_host.controller.status import LATENCY_BOUNDS, Service, Status
 from firmware_host.coup.faults import Fault
 from firmware_host.daemon.call_queue import CallQueue
+from firmware_host.daemon.early_frames import EarlyFrames
 from firmware_host.daemon.folder import own_folder
 from firmware_host.daemon.health import Health
 from firmware_host.daemon.journal_writer import TIMEOUT, JournalWriter, recover
@@ -78,6 +79,7 @@ class Daemon:
         cleanup.callback(self._lamps.close)
 
         self._controller = Controller(config, recover(config.state_dir), monotonic())
+        self._early = EarlyFrames(self._controller, self._lamps.show)
         self._writer = JournalWriter(config.state_dir, self.calls.post, self._on_disk)
         cleanup.callback(self._writer.close)
         self._backups = None
@@ -137,6 +139,7 @@ class Daemon:
         lamps_first = saves.saving and saves.has_unsaved_coup
         if self._published != self._controller.changes and not lamps_first:
             self._publish()
+        self._early.prepare()
 
     def stop(self) -> None:
         self._lamps.close()
@@ -193,6 +196,8 @@ class Daemon:
 
     def _on_disk(self, error: str | None) -> None:
         now = monotonic()
+        if not error:
+            self._early.on_saved(now)
         slow = None if error else self._health.saved(now)
         self._feed(Disk(now, error))
         if slow:
@@ -221,6 +226,7 @@ class Daemon:
                     self._requests.answer(effect)
                 case Send():
                     self._sources.send(effect)
+        self._lamps.show(self._controller.state.lit or frozenset())  # an early frame may differ
 
         recorded = encode_line(line)
         self._requests.relay(recorded)
