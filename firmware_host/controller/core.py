@@ -137,10 +137,18 @@ class Controller:
         decode: Callable[[], list[Reading]],
         line: Input | None = None,
     ) -> list[Effect]:
-        def work(tx: Transaction) -> None:
+        try:
             if readings := decode():
-                for reading in self.on_readings(device, readings):
-                    handlers.on_reading(tx, device, reading)
+                readings = self.on_readings(device, readings)
+        except Exception as error:
+            return self._adopt(self._recover(now, error, line, device), changed=True)
+        if not readings:  # as for most lines and edges
+            self._state = replace(self._state, now=now)
+            return []
+
+        def work(tx: Transaction) -> None:
+            for reading in readings:
+                handlers.on_reading(tx, device, reading)
 
         return self._step(now, work, line, device)
 
@@ -159,6 +167,10 @@ class Controller:
                 tx.finish(self._sensors.bookmark)
         except Exception as error:
             tx, changed = self._recover(now, error, line, device), True
+        return self._adopt(tx, changed=changed)
+
+    def _adopt(self, tx: Transaction, *, changed: bool) -> list[Effect]:
+        now = tx.state.now
         self._setup, self._state = tx.setup, tx.state
         self.changes += changed
         if misread := tx.misread:

@@ -139,8 +139,9 @@ class Sensors:
         return readings
 
     def _set_deadline(self, device: str, due: float) -> None:
-        self._deadlines[device] = due
-        self.deadline = min(self._deadlines.values())
+        if due != self._deadlines.get(device):
+            self._deadlines[device] = due
+            self.deadline = min(self._deadlines.values())
 
     def _from_each(self, ask: Callable[[Decoder[Any]], Value]) -> dict[str, Value]:
         """The status and the recorder go on without a decoder that cannot answer them."""

@@ -1,6 +1,7 @@
 """Runs a sequence. `transitions` holds the rows and never the state, which stays in a `Table`."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from transitions import Machine
@@ -30,6 +31,8 @@ class CoupMachine:
             callbacks: dict[str, Any] = {"conditions": row.guard, "before": row.action}
             for trigger in row.triggers:
                 self._machine.add_transition(trigger, [*row.sources], row.destination, **callbacks)
+        # `may_trigger` would search every row for these, and they never change.
+        self._machine.get_triggers = cache(self._machine.get_triggers)  # type: ignore[method-assign]
 
     def fire(self, trigger: str, step: Step) -> bool:
         """Work out a trigger on `step`, and say whether any row fitted."""

@@ -69,7 +69,7 @@ class Coast:
 
     def at(self, time: float) -> tuple[float, float] | None:
         """Degrees travelled and degrees a second, on the parabola through three passes nearby."""
-        first = min(max(bisect(self.times, time) - 2, 0), len(self.times) - 3)
+        first = bisect(self.times, time, 2, len(self.times) - 1) - 2
         t0, t1, t2 = self.times[first : first + 3]
         n0, n1, n2 = self.turns[first : first + 3]
         if not t0 - 2 * (t1 - t0) < time < t2 + 2 * (t2 - t1):
