@@ -34,23 +34,24 @@ RFID = {
 }
 
 # A name, a share of the coups in thousandths, an example table, and what is changed in it.
+# Each of the ten drivers that give a result has a tenth.
 TABLES = [
-    ("cammegh, prison", 84, "roulette", {}),
+    ("cammegh, prison", 15, "roulette", {}),
     (
         "cammegh, prison 2, automatic, strip",
-        130,
+        15,
         "roulette",
         {"roulette": {"prison_depth": 2}, "table": {"result_seconds": 1.5}, "lamps": STRIP},
     ),
     (
         "cammegh, partage, closes at launch, confirmed",
-        100,
+        15,
         "roulette",
         {"roulette": {"zero": "partage", "close_bets": "launch"}, "table": {"confirm": True}},
     ),
     (
         "cammegh, double zero, lose, polled, dark",
-        100,
+        15,
         "roulette",
         {
             "roulette": {"pockets": 38, "zero": "lose"},
@@ -59,17 +60,17 @@ TABLES = [
             "lamps": CHAIN,
         },
     ),
-    ("optical, prison", 20, "optical", {}),
+    ("optical, prison", 50, "optical", {}),
     (
         "optical, double zero, unconfirmed",
-        20,
+        50,
         "optical",
         {"roulette": {"pockets": 38, "prison_depth": 3}, "table": {"confirm": False}},
     ),
-    ("bar code, today's rules, direct", 80, "trente-et-quarante", {}),
+    ("bar code, today's rules, direct", 50, "trente-et-quarante", {}),
     (
         "tags, first of winning row, burn, unconfirmed",
-        80,
+        50,
         "trente-et-quarante",
         {
             "cards": {"colour": "first-of-winning-row", "burn": 5, "prison_depth": 2},
@@ -78,10 +79,10 @@ TABLES = [
             "lamps": STRIP,
         },
     ),
-    ("bee-tek, Homburg", 76, "rouge-et-noir", {}),
+    ("bee-tek, Homburg", 50, "rouge-et-noir", {}),
     (
         "bee-tek, two packs, unconfirmed, relays, dark",
-        80,
+        50,
         "rouge-et-noir",
         {
             "cards": {"packs": 2, "refait": "always", "prison_depth": 3},
@@ -89,15 +90,15 @@ TABLES = [
             "lamps": RELAYS,
         },
     ),
-    ("cammegh, ws2812", 20, "roulette", {"lamps": {"driver": "ws2812", "boards": 2}}),
-    ("cammegh, sacn in three universes", 20, "roulette", {"lamps": NETWORK}),
-    ("lines", 20, "roulette", {"wheel": {"driver": "lines", "port": "loop://"}}),
-    ("rdm6300", 20, "trente-et-quarante", {"shoe": RFID}),
-    ("keypad, no sensor", 30, "keypad", {}),
-    ("scanner that types", 20, "trente-et-quarante", {"shoe": TYPING}),
-    ("wheel by hand", 10, "keypad", {"keypad": None}),
-    ("shoe by hand", 10, "trente-et-quarante", {"shoe": {"driver": "manual"}}),
-    ("both devices, changing game", 80, "both", {}),
+    ("cammegh, ws2812", 10, "roulette", {"lamps": {"driver": "ws2812", "boards": 2}}),
+    ("cammegh, sacn in three universes", 10, "roulette", {"lamps": NETWORK}),
+    ("lines", 100, "roulette", {"wheel": {"driver": "lines", "port": "loop://"}, "lamps": NETWORK}),
+    ("rdm6300", 100, "trente-et-quarante", {"shoe": RFID}),
+    ("keypad, no sensor", 100, "keypad", {}),
+    ("scanner that types", 100, "trente-et-quarante", {"shoe": TYPING}),
+    ("wheel by hand", 100, "keypad", {"keypad": None, "lamps": STRIP}),
+    ("shoe by hand", 100, "trente-et-quarante", {"shoe": {"driver": "manual"}}),
+    ("both devices, changing game", 20, "both", {}),
 ]
 
 
