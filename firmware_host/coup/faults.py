@@ -99,8 +99,8 @@ COUPS = {
         'Compare with the wheel or the cloth, then "confirm", "enter" or "void".',
     ),
     "internal": Advice(
-        "A fault in Tapis itself. The coup was left as it stood.",
-        'Finish the coup by hand, then send us the file from "tapis bundle".',
+        "A fault in Tapis itself, or in a driver. The coup was left as it stood.",
+        'Finish the coup by hand, or give "confirm". Send us the file from "tapis bundle".',
     ),
 }
 """Faults of a coup. Each waits for a person."""

@@ -22,6 +22,7 @@ EXPLAINED_IN = {
     "diagnostics.md": "doctor log ports lamps monitor",
     "journal.md": "history verify",
     "mqtt.md": "publish",
+    "pit.md": "pit",
     "optical-sensor.md#calibration": "calibrate",
     "payouts.md": "pay limits odds",
     "recovery.md#backups": "backup restore",
