@@ -54,6 +54,8 @@ class CardCroupier(Croupier):
         if self._counted:
             self.finish_unaided(truth) if whole else self._check_cards_pass()
         else:
+            if [*slips.values()] == ["unread"] and whole and not (self._broken or self._overdrawn):
+                self._check_count(cards)
             self._check_unheld(truth, overdrawn_only=not (slips or self._broken))
             self.put_right(truth if whole else None)
         if not whole and truth.coup:  # a double scan made two rows of too few cards
@@ -188,6 +190,14 @@ class CardCroupier(Croupier):
         last = self.journal.last
         if not last or (last.coup.coup, last.coup.call) != (self._first_coup, rules.CARDS_PASS):
             raise Wrong("The shoe ran out in mid-coup, and the table did not say so.")
+
+    def _check_count(self, drawn: list[str]) -> None:
+        """A card that is not read is still one card."""
+        status = self.look()
+        assert status
+        rows = status.cards
+        if not rows or len((*rows.noir, *rows.rouge, *rows.rest)) != len(drawn):
+            raise Wrong(f"One of {len(drawn)} cards was unread, and the table had {rows}.")
 
     def _check_unheld(self, truth: Truth, *, overdrawn_only: bool) -> None:
         """Cards that the table does not hold for must be those drawn, or have left no sign."""

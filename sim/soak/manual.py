@@ -12,7 +12,7 @@ from sim.soak.truth import Truth, Wrong, facts_of, told
 _KEYS = {"no-more-bets": "-", "next": "+"}
 _SLIPS = (
     "wrong-digit", "cleared", "wrong-number", "held-key", "left-digit", "keys-dropped", "arrows",
-    "tapped-void", "early-confirm",
+    "tapped-void", "early-confirm", "loose-plug",
 )  # fmt: skip
 _LONG_PAUSE = 200.0
 """Longer than a sensor is ever awaited."""
@@ -109,6 +109,13 @@ class ManualRouletteCroupier(RouletteCroupier):
             case "keys-dropped":
                 at = rng.randrange(len(number))
                 self._type(f"{keys[:at]}!{keys[at:]}")
+            case "loose-plug":
+                bench.type_keys(number[0])
+                bench.unplug("keypad")
+                bench.type_keys(number[1:])
+                bench.plug("keypad")
+                bench.wait(rng.uniform(1.1, 5))
+                self._type("=")
             case "arrows":
                 bench.keypad_habit("arrows")
                 self._type(keys * 2)

@@ -50,6 +50,8 @@ class RouletteCroupier(Croupier):
             self._check_doubt(truth)
         if faulty:
             bench.wait(TO_NOTICE)
+            if self._wheel.called_off(spin) and self.journal.phase != "betting":
+                raise Wrong("The wheel called the spin off, and the bets did not open again.")
         manner = rng.choice(("careless", "hasty", "careful", "careful")) if faulty else "careful"
         if manner == "careless":
             self._left_waiting = True  # the next ball is thrown, whatever the table is waiting for
@@ -108,6 +110,10 @@ class RouletteCroupier(Croupier):
         rng, faults, wheel = self.rng, self.faults, self._wheel
 
         def on_begin(name: str) -> None:
+            if name in BOOTS and faults.stands("backlog"):
+                # A table that has just started cannot tell that earlier spins were held back.
+                for earlier in self.journal.unrecorded:
+                    earlier.doubt = earlier.doubt if earlier is truth else None
             in_flight = self.journal.phase == "spinning" and self._is_saved()
             if truth and name in BOOTS and in_flight and not wheel.finds_ball_again:
                 truth.doubt = "the table restarted during the spin"
@@ -179,7 +185,7 @@ class RouletteCroupier(Croupier):
             raise Wrong("The wheel showed the same spin, and its result was still marked restored.")
 
     def _check_mended(self) -> None:
-        if standing := self.journal.faults - set(self._wheel.lasting_faults):
+        if standing := self.journal.faults - self._wheel.lasting_faults():
             raise Wrong(f"All was mended, yet the table still had the faults {standing}.")
 
     def _remedy(self, status: Status, truth: Truth | None) -> bool:

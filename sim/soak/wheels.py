@@ -40,9 +40,6 @@ class WheelProfile:
     finds_ball_again = False
     """After a restart it may take a ball that is still fast for a new launch, and read it."""
 
-    lasting_faults: tuple[str, ...] = ()
-    """Fault codes that may outlast their repair, until the wheel has been seen to work."""
-
     def __init__(
         self, bench: Bench, journal: JournalJudge, faults: FaultInjector, rng: Random
     ) -> None:
@@ -70,6 +67,14 @@ class WheelProfile:
     def was_heard(self, spin: Spin) -> bool:
         """Whether the table was told this spin's number, and so must at least propose it."""
         return False
+
+    def called_off(self, spin: Spin) -> bool:
+        """Whether the table was told that this was no spin."""
+        return False
+
+    def lasting_faults(self) -> set[str]:
+        """Fault codes that may outlast their repair, until the wheel has been seen to work."""
+        return set()
 
     def own_faults(self) -> dict[str, Fault]:
         """Those that it has beyond the faults of the table and of a serial line."""
@@ -174,7 +179,6 @@ class OpticalProfile(WheelProfile):
     most_unread = 3
     mishap_share = 0.5
     finds_ball_again = True
-    lasting_faults = ("sensor-dead", "sensor-stuck", "magnet-slipped")
 
     GLINTING = 0.05
     """The share of spins in which the frets glint. Each costs as much as eight without."""
@@ -218,6 +222,12 @@ class OpticalProfile(WheelProfile):
     def doubt(self, spin: Spin) -> str | None:
         return "the magnet was known to have slipped" if self._slip and self._reported else None
 
+    def lasting_faults(self) -> set[str]:
+        now, lasting = self.bench.now, {"sensor-dead", "sensor-stuck", "magnet-slipped"}
+        # A ball whose launch is missed looks like the last one, hopping on.
+        blind = self.faults.between(now - 300, now, ("dead-sensor", "stuck-sensor"))
+        return lasting | {"result-disputed"} if blind else lasting
+
     def own_faults(self) -> dict[str, Fault]:
         bench = self.bench
         sensors = [it for it in parts.pins(bench.config) if it not in bench.config.buttons]
@@ -232,12 +242,24 @@ class OpticalProfile(WheelProfile):
 class LineProfile(WheelProfile):
     most_unread = 0
     notice = 0.5
-    # With no spin counter, a number out of a backlog may dispute one that was entered meanwhile.
-    lasting_faults = ("result-disputed",)
 
     def __init__(self, *parts: Any) -> None:
         super().__init__(*parts)
         self.bench.rig.lines["wheel"].on_damage = lambda message: self.faults.disturb()
+
+    def called_off(self, spin: Spin) -> bool:
+        return spin.slowing is None and not self.faults.between(spin.launch - 10, inf)
+
+    def lasting_faults(self) -> set[str]:
+        """With no spin counter, a number out of a backlog may dispute one entered meanwhile."""
+        return {"result-disputed"}
+
+    def doubt(self, spin: Spin) -> str | None:
+        outages = self.faults.between(spin.launch, inf)
+        within = [it for it in outages if spin.launch < it.start and it.end < spin.rest]
+        if outages and all(it.name == "unplugged" and it in within for it in outages):
+            return "the reader's port was lost during the spin"
+        return None
 
     def spoil(self, spin: Spin) -> None:
         """Only tears: a flipped digit is another number, which is why this reader is confirmed."""

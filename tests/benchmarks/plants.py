@@ -38,6 +38,7 @@ COMMON = "firmware_host/coup/common.py"
 CONTROLLER, GAMES = "firmware_host/controller/", "firmware_host/games/"
 CAMMEGH, SCANS = "hardware/wheel/cammegh/", "hardware/shoe/scans.py"
 SENSOR, BARCODE = "hardware/wheel/optical/", "hardware/shoe/barcode.py"
+KEYPAD, LINES, RFID = "hardware/keypad.py", "hardware/wheel/lines.py", "hardware/shoe/rdm6300.py"
 
 # fmt: off
 PLANTS = [Plant(*row) for row in (
@@ -203,8 +204,34 @@ PLANTS = [Plant(*row) for row in (
      '"some keys were lost", None', "None, None"),
     ("a scan that lost a key is passed over", "scanner that types", "hardware/shoe/keyboard.py",
      "return [Drawn(None)]", "return []"),
+    ("a tap voids the coup", "keypad", KEYPAD,
+     "VOID_SECONDS <= stroke.seconds", "0 <= stroke.seconds"),
+    ("backspace takes back nothing", "keypad", KEYPAD,
+     "memory.digits = memory.digits[:-1]", "pass"),
+    ("a number outlives the keypad's plug", "keypad", KEYPAD,
+     'memory.doubt = "the keypad was unplugged in the middle of it"', "pass"),
+    ("a digit counts as the keypad connects", "keypad", KEYPAD,
+     "OPENING_SECONDS = 1.0", "OPENING_SECONDS = 0.0"),
+    ("one key vouches for a typed number", "keypad", CONTROLLER + "handlers.py",
+     'if name == "confirm" and play and play.typed:', "if False:"),
+    ("the rest of a torn scan is read", "scanner that types", "hardware/shoe/keyboard.py",
+     "memory.torn = True", "pass"),
     ("a shoe with no reader times out", "shoe by hand", CARDS,
      'if "shoe" not in step.house.manual:', "if True:"),
+
+    # Text readers and tags
+    ("a reader's last digit is dropped", "lines", LINES,
+     'text[:-1].lstrip("0") + text[-1:]', "text[:1]"),
+    ("a reader's doubt is dropped", "lines", LINES,
+     "Number(pocket, doubt)", "Number(pocket)"),
+    ("a reader's no spin is passed over", "lines", LINES,
+     'return [NoSpin("The reader called the spin off")]', "return []"),
+    ("a tag's checksum is not checked", "rdm6300", RFID,
+     "None if reduce(xor, bytes.fromhex(text)) else text[:10]", "text[:10]"),
+    ("a tag with no good frame is dropped", "rdm6300", RFID,
+     "if self._was_another_card() or alone else []", "if False else []"),
+    ("a tag that comes back is another card", "rdm6300", RFID,
+     "Drawn(self._codes.get(tag), tag)", "Drawn(self._codes.get(tag))"),
 
     # Lamp drivers
     ("a chain's chips in reverse", WHEEL, "hardware/lamps/shift_register.py",
@@ -218,10 +245,10 @@ PLANTS = [Plant(*row) for row in (
      "_RESET + data + _RESET", "_RESET + data"),
     ("a pixel is split between universes", "cammegh, sacn", "hardware/lamps/sacn.py",
      "settings.pixels_a_universe() * len(settings.order)", "SLOTS"),
-    ("a reader's last digit is dropped", "lines", "hardware/wheel/lines.py",
-     'text[:-1].lstrip("0") + text[-1:]', "text[:1]"),
-    ("a tag's checksum is not checked", "rdm6300", "hardware/shoe/rdm6300.py",
-     "None if reduce(xor, bytes.fromhex(text)) else text[:10]", "text[:10]"),
+    ("two results are mixed across universes", "cammegh, sacn", "hardware/lamps/sacn.py",
+     "self._send_frame(before & self._lit)", "pass"),
+    ("a ws2812's ones are too short", "cammegh, ws2812", "hardware/lamps/ws2812.py",
+     "_ONE[settings.chip]", '"1000"'),
     ("the second board is never lit", WHEEL, "hardware/lamps/driver.py",
      "self._outputs.get(name, ())", "self._outputs.get(name, ())[:1]"),
 )]
