@@ -114,6 +114,7 @@ def test_strays_the_prison_and_closing_time(table, console):
     console.escape()
 
     tie_with_a_stray("keep")
+    expect(cards_on(console, "noir")).to_have_count(1)
     expect(cards_on(console, "noir")).to_have_accessible_name("7 of spades")
     console.give("new-shoe")
     console.give("settle")
