@@ -168,7 +168,7 @@ class BeeTek(Reader):
 class RfidReader(Reader):
     """An RDM6300. Each copy of a card has its own tag, and they come up in turn.
 
-    It has no word for a failed read, so that is a bad checksum.
+    It has no word for a failed read, so that is a flipped bit, which only the checksum shows.
     """
 
     card_seconds = 1.3
@@ -185,8 +185,8 @@ class RfidReader(Reader):
         tags = self._tags.get(card) or (f"FF{self._shown.total():08X}",)
         tag = tags[self._shown[card] % len(tags)]
         self._shown[card] += 1
-        checksum = reduce(xor, bytes.fromhex(tag)) ^ (misread in ("unread", "no-read-byte"))
-        frame = f"\x02{tag}{checksum:02X}\x03"
+        heard = int(tag, 16) ^ (misread in ("unread", "no-read-byte"))
+        frame = f"\x02{heard:010X}{reduce(xor, bytes.fromhex(tag)):02X}\x03"
         beats = {
             "missed": (),
             "repeated": range(8),
