@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 import click
 from msgspec.structs import replace
 
+from firmware_host import __version__
 from firmware_host.journal.entries import Checkpoint
 from firmware_host.journal.writer import Writer
 from tests.benchmarks.rig import show, table_in
@@ -33,7 +34,8 @@ def fill(folder, coups):
             for k, entry in enumerate(model, start=1)
         ]
         state = replace(table.controller.state.table, last=entries[-1].coup)
-        writer.append(entries, Checkpoint(entry=entries[-1].entry, table=state))
+        checkpoint = Checkpoint(entry=entries[-1].entry, table=state, version=__version__)
+        writer.append(entries, checkpoint)
     writer.close()
 
 
