@@ -60,15 +60,21 @@ def pixels(table, screen):
     return file.read_bytes().split(b"\n", 3)[3]
 
 
+def is_dark_page(seen):
+    """The browser's own pages are white."""
+    colours = {seen[at : at + 3] for at in range(0, len(seen), 3)}
+    return len(colours) > 300 and sum(seen) / len(seen) < 128
+
+
+def says_bets_open(seen):
+    """Only that banner is bright green, and only a page that hears the table has it."""
+    green = [red < 50 and green > 100 for red, green in zip(seen[::3], seen[1::3], strict=True)]
+    return sum(green) / len(green) > 0.03
+
+
 def photograph(table, screen, name):
-    """Wait until the screen has a dark page on it. The browser's own pages are white."""
-
-    def painted():
-        seen = pixels(table, screen)
-        colours = {seen[at : at + 3] for at in range(0, len(seen), 3)}
-        return len(colours) > 300 and sum(seen) / len(seen) < 128
-
-    until(painted, pause=5)
+    is_ready = says_bets_open if screen == BILLBOARD else is_dark_page
+    until(lambda: is_ready(pixels(table, screen)), pause=5)
     file = str(table.folder / f"{name}.png")
     table.monitor("screendump", filename=file, device="screens", head=HEADS[screen], format="png")
 
