@@ -27,8 +27,8 @@ LAMPS = (
 
 
 def commands(page, containing):
-    """The block of commands in a page of the manual that contains this text."""
-    blocks = re.findall(r"```sh\n(.*?)```", (CHECKOUT / page).read_text(), re.DOTALL)
+    """The first block of commands or settings, in a page of the manual, that has this text."""
+    blocks = re.findall(r"```\w*\n(.*?)```", (CHECKOUT / page).read_text(), re.DOTALL)
     return next(block for block in blocks if containing in block)
 
 

@@ -36,6 +36,10 @@ class Terminal:
     def type(self, line):
         self._line.sendall(f"{line}\n".encode())
 
+    def interrupt(self):
+        self._line.sendall("\N{END OF TEXT}".encode())
+        self.read_to(PROMPT)
+
     def answer(self, question, line=""):
         self.read_to(question)
         self.type(line)

@@ -62,6 +62,16 @@ def test_an_upgrade_keeps_the_journal(old):
     assert old.doctor() == {}
 
 
+def test_the_manuals_way_back_needs_no_installer(old):
+    newer = release(old)
+    back = commands("docs/install.md", "readlink /opt/tapis/previous")
+    old.run(old.as_owner(back))
+    assert release(old) != newer
+    assert (old.status()["last"]["number"], numbers(old)) == ("30", ["17", "4", "30"])
+    old.run(old.as_owner(back.replace("$(readlink /opt/tapis/previous)", newer)))
+    assert release(old) == newer
+
+
 def test_a_backup_is_restored_on_a_new_card(old, built, installed, tmp_path):
     old.run("sed -i 's/Table 1/Table 7/' " + CONFIG + "; tapis backup /root/backup.zip")
     backup = base64.b64decode(old.run("base64 /root/backup.zip"))
