@@ -17,6 +17,7 @@ from firmware_host.journal.reader import Reader
 from firmware_host.journal.verify import Verified
 from firmware_host.journal.writer import Writer
 from firmware_host.new_zip import SCRATCH_PREFIX, sync
+from firmware_host.plurals import counted
 
 FOLDER_NAME = "archives"
 
@@ -35,7 +36,8 @@ def archive_journal(
         old = Archive(
             file=file.name, entries=verified.entries, coups=verified.coups, head=verified.head
         )
-        text = f"The journal before, of {old.coups} coups, is in {old.file}. Its head is {old.head}"
+        coups = counted(old.coups, "coup")
+        text = f"The journal before, of {coups}, is in {old.file}. Its head is {old.head}"
         blank = Checkpoint(entry=0, table=new_table(config.table.game))
         write_at_rest(Path(scratch), blank, "archive", text, archive=old, by=by, reason=reason)
         # SQLite would apply a log that a kill has left to the new journal.

@@ -13,6 +13,7 @@ from firmware_host.cli.options import (
     usable_config,
 )
 from firmware_host.new_zip import unwinding_on_signals
+from firmware_host.plurals import counted
 
 
 @click.command()
@@ -28,5 +29,6 @@ def archive(file: Path | None, by: str, reason: str | None, config_path: Path) -
     """
     with unwinding_on_signals():
         file, verified = archive_journal(usable_config(config_path), config_path, file, by, reason)
-    click.echo(printable(f"Put away {verified.coups} coups in {file}. Head hash: {verified.head}"))
+    coups = counted(verified.coups, "coup")
+    click.echo(printable(f"Put away {coups} in {file}. Head hash: {verified.head}"))
     click.echo("A new journal has begun, which names that hash. The staff are as they were.")

@@ -17,6 +17,7 @@ from firmware_host.cli.options import (
     usable_config,
 )
 from firmware_host.new_zip import unwinding_on_signals
+from firmware_host.plurals import counted
 
 
 @click.command()
@@ -30,7 +31,7 @@ def backup(file: Path, config_path: Path) -> None:
     """
     with unwinding_on_signals():
         file, verified = back_up(usable_config(config_path), config_path, file)
-    click.echo(f"Wrote {file}, with {verified.coups} coups. Head hash: {verified.head}")
+    click.echo(f"Wrote {file}, with {counted(verified.coups, 'coup')}. Head hash: {verified.head}")
 
 
 def _hash(text: str) -> str:
@@ -61,7 +62,7 @@ def restore(file: Path, replace: bool, config_path: Path, **declared: Any) -> No
         verified, notes = restoring.restore(
             file, config_path, Declaration(**declared), replace=replace
         )
-    click.echo(f"Restored {config_path}, and a journal of {verified.coups} coups.")
+    click.echo(f"Restored {config_path}, and a journal of {counted(verified.coups, 'coup')}.")
     for note in (f"Head hash of the backup: {verified.head}", *notes):
         click.echo(printable(note))
     click.echo('Start the table, and look at "tapis status" before play.')

@@ -27,7 +27,7 @@ def verify(source: Source, head: str | None, as_json: bool) -> None:
     if as_json:
         print_json(verified)
         return
-    click.echo(f"The journal is sound: {verified.entries} entries, {verified.coups} coups.")
+    click.echo(f"The journal is sound: {verified.summary}.")
     for note in verified.notes:
         click.echo(printable(note))
     click.echo(f"Head hash, to keep elsewhere: {verified.head}")

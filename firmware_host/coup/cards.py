@@ -26,6 +26,7 @@ from firmware_host.coup.table import Shoe, Table
 from firmware_host.games.cards import lay
 from firmware_host.games.notation import parse_card
 from firmware_host.games.rules import CardRules
+from firmware_host.plurals import counted
 from hardware.readings import Drawn
 from hardware.shoe.cards import Card
 
@@ -101,7 +102,8 @@ def doubt(table: Table) -> Fault | None:
     for card in placed:
         copies = table.shoe.copies.get(card, 0) + placed.count(card)
         if copies > packs and card not in play.vouched:
-            return Fault("too-many-copies", f"{card} has come {copies} times from {packs} packs")
+            seen = f"{card} has come {copies} times from {counted(packs, 'pack')}"
+            return Fault("too-many-copies", seen)
     return None
 
 

@@ -10,6 +10,7 @@ from firmware_host.errors import Problem
 from firmware_host.journal.entries import Entry, local_time
 from firmware_host.journal.format import NO_HASH, Damaged, chain
 from firmware_host.journal.reader import Reader
+from firmware_host.plurals import counted
 
 
 class Verified(Struct, frozen=True, omit_defaults=True):
@@ -18,6 +19,10 @@ class Verified(Struct, frozen=True, omit_defaults=True):
     head: str
     notes: tuple[str, ...] = ()
     """Each restore, and the archive that came before, for people."""
+
+    @property
+    def summary(self) -> str:
+        return f"{counted(self.entries, 'entry', 'entries')}, {counted(self.coups, 'coup')}"
 
 
 class _Series(Struct):

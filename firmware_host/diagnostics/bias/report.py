@@ -8,6 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from firmware_host.diagnostics.bias.evidence import ALARM, ARC_WEIGHTS, log_evidence
+from firmware_host.plurals import counted
 from hardware.wheel.pockets import WHEELS, Pocket
 
 ENOUGH_SPINS = 4000
@@ -46,7 +47,7 @@ class Report(Struct, frozen=True, kw_only=True):
 
     @property
     def summary(self) -> str:
-        spins = f"{self.spins:,} spin{'' if self.spins == 1 else 's'}"
+        spins = counted(self.spins, "spin")
         if self.verdict == "too-few-spins":
             return f"Too few spins to tell: {spins}, and it takes {ENOUGH_SPINS:,} or so."
         if self.verdict == "no-evidence":

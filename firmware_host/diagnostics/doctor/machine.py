@@ -9,6 +9,7 @@ from firmware_host import __version__
 from firmware_host.controller.status import Service
 from firmware_host.daemon.health import voltage_alarms
 from firmware_host.journal.entries import local_time, timestamp
+from firmware_host.plurals import counted
 from hardware.faults import Finding
 
 HOT, TOO_HOT = 80, 85
@@ -123,7 +124,7 @@ def _failure(unit: dict[str, str]) -> str | None:
     # In a crash loop, most of the time goes on starting and on putting the lamps out.
     restarts = unit.get("NRestarts", "0")
     if unit.get("ActiveState") in ("activating", "deactivating") and restarts != "0":
-        return f"It keeps failing, and has been started again {restarts} times."
+        return f"It keeps failing, and has been started again {counted(int(restarts), 'time')}."
     return None
 
 

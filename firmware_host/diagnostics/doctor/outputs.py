@@ -7,6 +7,7 @@ from firmware_host.config import Config
 from firmware_host.diagnostics.access import Running
 from firmware_host.diagnostics.doctor.finding import ask_driver, failure, reported
 from firmware_host.diagnostics.lighting import open_lamps
+from firmware_host.plurals import counted
 from hardware.errors import DeviceError
 from hardware.faults import Finding
 from hardware.lamps.driver import LampDriver
@@ -74,7 +75,9 @@ def _check_spi(board: PiBoard, rate: int) -> Finding:
 
 
 def _driven(lamps: LampDriver) -> Finding:
-    return Finding("lamps", "pass", f"{len(lamps.wiring())} outputs can be driven.", _BY_EYE)
+    return Finding(
+        "lamps", "pass", f"{counted(len(lamps.wiring()), 'output')} can be driven.", _BY_EYE
+    )
 
 
 def _try_lamps(driver: LampDriver) -> Iterator[Finding]:

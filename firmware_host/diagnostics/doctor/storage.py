@@ -151,7 +151,7 @@ def _check_entries(journal: Reader) -> Iterator[Finding]:
         yield Finding("journal", "pass", "It has not been begun yet.")
     elif checkpoint.entry <= MOST_ENTRIES:
         whole = verify(journal)
-        yield Finding("journal", "pass", f"Sound: {whole.entries} entries, {whole.coups} coups.")
+        yield Finding("journal", "pass", f"Sound: {whole.summary}.")
     else:
         older = checkpoint.entry - MOST_ENTRIES
         _follow_chain(journal, older)

@@ -40,7 +40,7 @@ def test_each_close_is_backed_up_even_if_the_table_is_then_stopped(tmp_path):
         assert table.give("close").ok
         assert table.stop() == 0
     said = [run_tapis("verify", "--from", it).stdout for it in (tmp_path / "usb").iterdir()]
-    assert {"1 coups" in it for it in said} == {False, True}
+    assert {", 1 coup." in it for it in said} == {False, True}
 
 
 def test_a_missing_disk_is_a_warning_and_is_used_when_it_comes(tmp_path):

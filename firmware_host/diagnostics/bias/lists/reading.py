@@ -13,6 +13,7 @@ from firmware_host.diagnostics.bias.lists.layout import choose_layout
 from firmware_host.diagnostics.bias.lists.table import Table, turned
 from firmware_host.diagnostics.bias.lists.tallies import find_tally, without_tallies
 from firmware_host.errors import BadInput
+from firmware_host.plurals import counted
 from firmware_host.spreadsheet import NotText, read_rows
 from hardware.wheel.pockets import WHEELS, Pocket
 
@@ -126,8 +127,7 @@ def _account(count: Count, source: str) -> str:
 
 
 def _so_many(count: int, what: str) -> str:
-    plural = what.replace("row ", "rows ") if what.startswith("row ") else f"{what}s"
-    return f"{count:,} {what if count == 1 else plural}"
+    return counted(count, what, what.replace("row ", "rows ") if what.startswith("row ") else None)
 
 
 def _wheel_size(count: Count, pockets: int | None) -> int:
