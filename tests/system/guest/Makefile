@@ -31,7 +31,7 @@ $(OUT)/blank.img: $(OUT)/pi.ko $(OUT)/mirror.done $(shell find files -type f)
 	rm -f $@ && mke2fs -q -t ext4 -E lazy_itable_init=0 -d $(ROOT) $@ 4G
 	chmod a+r $@ $(OUT)/kernel $(OUT)/initrd
 
-$(OUT)/root.done:
+$(OUT)/root.done: Makefile
 	rm -rf $(ROOT) && mkdir -p $(OUT)
 	mmdebstrap --variant=apt --include='$(BASE) $(KIOSK)' \
 	  --dpkgopt='path-exclude=/usr/share/doc/*' --dpkgopt='path-exclude=/usr/share/locale/*' \
