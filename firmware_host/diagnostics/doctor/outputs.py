@@ -75,9 +75,8 @@ def _check_spi(board: PiBoard, rate: int) -> Finding:
 
 
 def _driven(lamps: LampDriver) -> Finding:
-    return Finding(
-        "lamps", "pass", f"{counted(len(lamps.wiring()), 'output')} can be driven.", _BY_EYE
-    )
+    outputs = counted(len(lamps.wiring()), "output")
+    return Finding("lamps", "pass", f"{outputs} can be driven.", _BY_EYE)
 
 
 def _try_lamps(driver: LampDriver) -> Iterator[Finding]:
