@@ -72,8 +72,13 @@ def says_bets_open(seen):
     return sum(green) / len(green) > 0.03
 
 
-def photograph(table, screen, name):
-    is_ready = says_bets_open if screen == BILLBOARD else is_dark_page
+def has_keys(seen):
+    """The keyboard takes its room, and may change its height, before it draws its white letters."""
+    row = 3 * 1024
+    return b"\xff" * 3 in seen[-200 * row : -100 * row]
+
+
+def photograph(table, screen, name, is_ready):
     until(lambda: is_ready(pixels(table, screen)), pause=5)
     file = str(table.folder / f"{name}.png")
     table.monitor("screendump", filename=file, device="screens", head=HEADS[screen], format="png")
@@ -116,8 +121,8 @@ def test_the_pages_come_up_when_the_server_and_the_screen_do(table):
     wait_for(table, {CONSOLE: ["console"]})
     switch(table, BILLBOARD, "on")
     wait_for_both(table)
-    photograph(table, BILLBOARD, "billboard")
-    photograph(table, CONSOLE, "console")
+    photograph(table, BILLBOARD, "billboard", says_bets_open)
+    photograph(table, CONSOLE, "console", is_dark_page)
 
 
 def test_the_keyboard_opens_on_the_console(table):
@@ -129,11 +134,12 @@ def test_the_keyboard_opens_on_the_console(table):
     until(lambda: sway(table, "--type get_inputs"), pause=2)
     before = room("billboard"), room("console")
     tap(table, 0.95, 0.98)
-    until(lambda: room("console") < before[1], pause=2)
+    photograph(table, CONSOLE, "keyboard", has_keys)
+    assert room("console") < before[1]
     assert room("billboard") == before[0]
-    photograph(table, CONSOLE, "keyboard")
     tap(table, 0.95, (room("console") + 10) / 768)
     until(lambda: room("console") == before[1], pause=2)
+    photograph(table, BILLBOARD, "billboard-later", says_bets_open)
 
 
 @pytest.mark.parametrize(
@@ -154,5 +160,5 @@ def test_the_screens_come_back_however_often_they_fail(table):
     for _ in range(7):
         until(lambda: table.attempt("pkill --signal KILL --exact sway").status == 0, pause=1)
     wait_for_both(table)
-    photograph(table, BILLBOARD, "billboard-again")
+    photograph(table, BILLBOARD, "billboard-again", says_bets_open)
     assert table.run("pgrep --count --full '^/bin/sh /opt/tapis/kiosk/pages'") == "3"
