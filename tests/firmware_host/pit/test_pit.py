@@ -106,7 +106,8 @@ def test_the_manuals_access_list_keeps_each_table_to_its_topics(tmp_path):
     for user in ("pit", "roulette-1"):
         adding = [program("mosquitto_passwd"), "-b", tmp_path / "tapis.passwords", user, PASSWORD]
         subprocess.run(adding, check=True)
-    guard = re.sub(r"(?m)^listener .*", "", settings).replace("/etc/mosquitto", str(tmp_path))
+    guard = re.sub(r"(?m)^listener .*", "", settings)
+    guard = re.sub(r"/(etc|var/lib)/mosquitto", str(tmp_path), guard)
 
     def login(user):
         return broker.settings(f'username = "{user}"\npassword_file = "../password"\n')
