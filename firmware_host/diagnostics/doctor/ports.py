@@ -116,7 +116,7 @@ def check_reading(heard: Listening, device: InputRole, driver: InputDriver) -> I
 def count_earlier(heard: Listening, device: InputRole) -> Iterator[Finding]:
     """The daemon's totals, which say nothing of how the line is now."""
     good, bad = heard.counts(device, earlier=True)
-    if bad:
+    if bad > 1:  # the first line after a port is opened is often torn
         totals = f"Since the table started, {bad:,} of {good + bad:,} lines were unreadable."
         yield Finding(device, "pass", totals, past=True)
 

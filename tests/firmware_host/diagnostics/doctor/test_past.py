@@ -38,6 +38,15 @@ def test_the_verdict_on_a_line_follows_what_is_heard_now(tmp_path):
         assert any("Since the table started" in it for it in said(report, part, past=True))
 
 
+def test_the_torn_line_with_which_a_port_opens_is_not_worth_telling(tmp_path):
+    with FakeTable(tmp_path, WHEEL, pi=False) as table:
+        table.start()
+        with table.quiet:
+            table.wheel.send(IDLE + "*X;2;0\x7f\r\n" + IDLE)
+            until(lambda: table.status().devices["wheel"]["errors"] == 1)
+        assert said(table.doctor(), "wheel", past=True) == set()
+
+
 def test_a_wheel_that_was_pulled_five_times(tmp_path):
     with FakeTable(tmp_path, WHEEL, pi=False) as table:
         table.start()
