@@ -8,7 +8,6 @@ from msgspec import defstruct
 
 from hardware.driver import Driver, ShoeDriver, WheelDriver
 from hardware.faults import Advice
-from hardware.keypad import KeypadSettings
 from hardware.lamps.driver import LampDriver
 
 Role = Literal["wheel", "shoe", "lamps"]
@@ -69,6 +68,12 @@ def import_driver(role: Role, name: str) -> None:
     _outside[role, name] = tagged
 
 
+def keypad_driver() -> type[Driver]:
+    from hardware.keypad import KeypadSettings
+
+    return KeypadSettings
+
+
 def built_in(*roles: Role) -> list[type[Driver]]:
     """This imports them all, so it is not for the daemon."""
     return [resolve_name(path) for role in roles or BUILT_IN for path in BUILT_IN[role].values()]
@@ -76,5 +81,5 @@ def built_in(*roles: Role) -> list[type[Driver]]:
 
 def known_advice() -> dict[str, Advice]:
     """Of every built-in driver, and of each outside one that has been loaded."""
-    drivers: list[type[Driver]] = [*_outside.values(), *built_in(), KeypadSettings]
+    drivers: list[type[Driver]] = [*_outside.values(), *built_in(), keypad_driver()]
     return {code: advice for driver in drivers for code, advice in driver.advice.items()}

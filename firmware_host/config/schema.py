@@ -8,6 +8,7 @@ from msgspec import Meta, field
 from msgspec.structs import force_setattr, replace
 
 from firmware_host.config.drivers import make_driver
+from firmware_host.config.mistakes import convert
 from firmware_host.config.screens import ScreenSettings
 from firmware_host.config.section import Section
 from firmware_host.config.services import (
@@ -30,9 +31,8 @@ from firmware_host.games.rules import (
     colour_rule,
 )
 from hardware.driver import Driver, InputDriver, ShoeDriver, WheelDriver
-from hardware.drivers import BUILT_IN, InputRole
+from hardware.drivers import BUILT_IN, InputRole, keypad_driver
 from hardware.faults import Advice
-from hardware.keypad import KeypadSettings
 from hardware.lamps.driver import LampDriver
 from hardware.settings import InputPin, Pin
 
@@ -45,8 +45,9 @@ if TYPE_CHECKING:
     Wheel = WheelDriver
     Shoe = ShoeDriver
     Lamps = LampDriver
+    Keypad = InputDriver
 else:
-    Wheel = Shoe = Lamps = Any
+    Wheel = Shoe = Lamps = Keypad = Any
 
 
 def device_for(game: Game) -> Device:
@@ -77,7 +78,7 @@ class Config(Section, frozen=True, kw_only=True):
     limits: Limits = field(default_factory=Limits)
     wheel: Wheel | None = None
     shoe: Shoe | None = None
-    keypad: KeypadSettings | None = None
+    keypad: Keypad | None = None
     lamps: Lamps | None = None
     buttons: dict[ButtonName, Pin | InputPin] = field(default_factory=dict)
     recorder: RecorderSettings = field(default_factory=RecorderSettings)
@@ -90,6 +91,9 @@ class Config(Section, frozen=True, kw_only=True):
         for role in BUILT_IN:
             if not isinstance(section := getattr(self, role), Driver | None):
                 force_setattr(self, role, make_driver(role, section, Config))
+        if not isinstance(self.keypad, Driver | None):
+            keypad = convert(self.keypad, keypad_driver(), ("keypad",), Config)
+            force_setattr(self, "keypad", keypad)
 
     @property
     def wheel_serial(self) -> str:

@@ -12,7 +12,6 @@ from firmware_host.coup.commands import Command
 from firmware_host.coup.corrections import REACH
 from firmware_host.coup.record import Coup
 from firmware_host.journal.entries import timestamp
-from firmware_host.journal.figures import given_before
 from firmware_host.journal.reader import Reader
 
 
@@ -38,6 +37,8 @@ def with_history(
     if line.command == "correct":
         return replace(line, history=history_for(line, past, practice=state.table.practice))
     if line.command == "bank" and isinstance(past, Reader):
+        from firmware_host.journal.figures import given_before  # which would slow each start
+
         now = timestamp(state.epoch + line.t)
         return replace(line, given=given_before(line, past, day_starts, now))
     return line

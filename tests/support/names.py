@@ -38,7 +38,7 @@ from firmware_host.pit.table import Row
 from firmware_host.publisher.messages import Presence, Report
 from firmware_host.web.app import application
 from firmware_host.web.metrics import TableCollector
-from hardware.drivers import BUILT_IN, built_in, known_advice
+from hardware.drivers import BUILT_IN, built_in, keypad_driver
 from sim.bench.expectations import Expectation
 from sim.cli import tapis_sim
 from sim.scenarios.loading import LIBRARY, Written
@@ -95,6 +95,7 @@ def keys(kind, prefix=""):
 
 def setting_keys():
     yield from keys(inspect.type_info(Config))
+    yield from keys(inspect.type_info(keypad_driver()), "keypad")
     for role in BUILT_IN:
         for driver in built_in(role):
             yield from keys(inspect.type_info(driver), role)
@@ -143,7 +144,9 @@ def offered():
         *(f"{name} {key}" for name, it in RECORDS.items() for key in keys(inspect.type_info(it))),
         *(f"setting {key}" for key in setting_keys()),
         *(f"ports heard={it}" for it in (*WORDS, *(driver.driver for driver in candidates()))),
-        *(f"fault {code}" for code in ADVICE | known_advice()),
+        *(f"fault {code}" for code in ADVICE),
+        # Not known_advice(), which has that of any outside driver that another test has loaded.
+        *(f"fault {code}" for it in (*built_in(), keypad_driver()) for code in it.advice),
         *(f"library {name}" for name in LIBRARY),
         *(f"python {name}" for name in python_api()),
         *(

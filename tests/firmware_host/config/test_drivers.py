@@ -92,5 +92,5 @@ def test_the_daemon_imports_only_the_drivers_that_are_configured(tmp_path):
         "load_config(pathlib.Path('table.toml')).advice(); print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
-    names = ("cammegh", "optical", "barcode", "beetek", "apa102", "shift_register")
+    names = ("cammegh", "optical", "barcode", "beetek", "apa102", "shift_register", "hardware.key")
     assert [name for name in names if name in loaded] == ["cammegh"]
