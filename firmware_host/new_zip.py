@@ -10,6 +10,7 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from firmware_host.durable import sync
 from firmware_host.errors import BadInput, Problem
 
 SCRATCH_PREFIX = ".tapis-partial-"
@@ -67,14 +68,6 @@ class NewZip:
 
     def _taken(self) -> Problem:
         return Problem(f"{self._target} exists, and has been left alone. Give another name.")
-
-
-def sync(path: Path) -> None:
-    handle = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(handle)
-    finally:
-        os.close(handle)
 
 
 @contextmanager

@@ -30,13 +30,8 @@ def backups_of(journal: Reader, folder: Path) -> list[Backup]:
     for path in folder.glob("tapis-backup-*.zip"):
         with suppress(BadInput), open_zip(path, "backup", ()) as zipped:
             found.append((path, msgspec.json.decode(zipped.comment, type=Stamp)))
-    ours = [(path, stamp) for path, stamp in found if _holds(journal, stamp)]
+    ours = [(path, stamp) for path, stamp in found if journal.holds(stamp.entry, stamp.head)]
     return sorted(ours, key=lambda it: (it[1].entry, it[1].time, it[0].name))
-
-
-def _holds(journal: Reader, stamp: Stamp) -> bool:
-    rows = journal.query("SELECT lower(hex(hash)) FROM entries WHERE entry = ?", stamp.entry)
-    return rows == [(stamp.head.encode(),)]
 
 
 def is_due(journal: Reader, last: Stamp | None, now: float, day_starts: str | None) -> bool:

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 from msgspec.structs import replace
 
-from firmware_host.cli.logs import start_logging
 from firmware_host.cli.publish import require_paho
+from firmware_host.cli.service_log import start_logging
 from firmware_host.cli.web import port_option
 from firmware_host.pit.config import load_pit_config
 

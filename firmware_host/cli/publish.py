@@ -6,8 +6,8 @@ from importlib.util import find_spec
 
 import click
 
-from firmware_host.cli.logs import start_logging
 from firmware_host.cli.options import with_sound_config
+from firmware_host.cli.service_log import start_logging
 from firmware_host.config import Config
 from firmware_host.errors import BadInput, Problem
 

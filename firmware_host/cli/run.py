@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from firmware_host.cli.logs import start_logging
 from firmware_host.cli.options import config_path
+from firmware_host.cli.service_log import start_logging
 from firmware_host.config import load_config
 from firmware_host.daemon import loop
 

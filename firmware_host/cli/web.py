@@ -3,8 +3,8 @@
 import click
 from msgspec.structs import replace
 
-from firmware_host.cli.logs import start_logging
 from firmware_host.cli.options import with_sound_config
+from firmware_host.cli.service_log import start_logging
 from firmware_host.config import Config
 
 port_option = click.option(

@@ -4,6 +4,7 @@ import csv
 import io
 from pathlib import Path
 
+from firmware_host.durable import write_whole
 from firmware_host.errors import BadInput
 from firmware_host.spreadsheet import read_rows
 from hardware.shoe.cards import Card
@@ -45,10 +46,8 @@ def format_codes(codes: dict[str, Card]) -> str:
 
 
 def write_codes(path: Path, codes: dict[str, Card]) -> None:
-    """Whole or not at all. With no codes there is no file, since an empty one would be refused."""
-    if not codes:
+    """With no codes there is no file, since an empty one would be refused."""
+    if codes:
+        write_whole(path, format_codes(codes).encode())
+    else:
         path.unlink(missing_ok=True)
-        return
-    draft = path.with_name(f".{path.name}.new")
-    draft.write_text(format_codes(codes), "utf-8")
-    draft.replace(path)

@@ -1,5 +1,7 @@
 """A closed coup: self-contained, so that it can be judged again years later."""
 
+from collections.abc import Iterable
+from itertools import pairwise
 from typing import Literal
 
 from msgspec import Struct
@@ -120,6 +122,12 @@ class Coup(Struct, frozen=True, kw_only=True, omit_defaults=True):
         if self.status == "void":
             return f"Void: {self.reason}"
         return f"{self.result()}: {self.call}"
+
+
+def former_of(revisions: Iterable[Coup]) -> tuple[Former, ...]:
+    """The first release kept a coup's former results only as its earlier revisions."""
+    pairs = pairwise(revisions)
+    return tuple(old.as_former(new.correction) for old, new in pairs if new.correction)
 
 
 def _result(coup: Coup | Former) -> str:

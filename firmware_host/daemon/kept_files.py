@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 
+from firmware_host.durable import sync
 from firmware_host.errors import Problem
 
 
@@ -62,12 +63,7 @@ def replace_file(path: Path, content: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
-    # Otherwise a power cut could bring back someone who was removed.
-    handle = os.open(path.parent, os.O_RDONLY)
-    try:
-        os.fsync(handle)
-    finally:
-        os.close(handle)
+    sync(path.parent)  # or a power cut could bring back someone who was removed
 
 
 def _chown_like(handle: int, folder: Path) -> None:

@@ -120,7 +120,7 @@ class Server:
         self.selector, self.on_request = selector, on_request
         self._folder, self._on_hang_up = folder, on_hang_up
         self._clients: list[Client] = []
-        self._door: socket.socket | None = None
+        self._socket: socket.socket | None = None
         self._complained = False
 
     def watchers(self) -> list[Client]:
@@ -131,7 +131,7 @@ class Server:
 
     def check(self) -> None:
         """Open the socket, which a full disk may put off, and drop clients that never spoke."""
-        if self._door is None:
+        if self._socket is None:
             self._open()
         for client in [*self._clients]:
             if client.request is None and monotonic() - client.connected_at > SILENCE:
@@ -144,32 +144,32 @@ class Server:
     def close(self) -> None:
         for client in [*self._clients]:
             client.close()
-        if self._door:
-            self._door.close()
+        if self._socket:
+            self._socket.close()
             with suppress(OSError):
                 (self._folder / SOCKET_NAME).unlink()
 
     def _open(self) -> None:
-        door, path = socket.socket(socket.AF_UNIX), self._folder / SOCKET_NAME
+        listening, path = socket.socket(socket.AF_UNIX), self._folder / SOCKET_NAME
         try:
             path.unlink(missing_ok=True)
             with socket_address(self._folder) as address:
-                door.bind(address)
+                listening.bind(address)
             path.chmod(0o660)  # before anyone can connect
-            door.listen(socket.SOMAXCONN)  # a full queue would turn the croupier away
+            listening.listen(socket.SOMAXCONN)  # a full queue would turn the croupier away
         except OSError as error:
-            door.close()
+            listening.close()
             if not self._complained:
                 log.warning("%s cannot be made (%s), so only buttons work for now", path, error)
             self._complained = True
             return
-        door.setblocking(False)
-        self.selector.register(door, EVENT_READ, lambda: self._admit(door))
-        self._door = door
+        listening.setblocking(False)
+        self.selector.register(listening, EVENT_READ, lambda: self._accept(listening))
+        self._socket = listening
 
-    def _admit(self, door: socket.socket) -> None:
+    def _accept(self, listening: socket.socket) -> None:
         try:
-            line, _ = door.accept()
+            line, _ = listening.accept()
         except OSError:
             return
         if len(self._clients) >= MOST_CLIENTS:

@@ -4,14 +4,14 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from itertools import islice, pairwise
+from itertools import islice
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
-from firmware_host.coup.record import Coup
+from firmware_host.coup.record import Coup, former_of
 from firmware_host.errors import Problem
 from firmware_host.journal.entries import Checkpoint, Entry, Kind, filed_under
 from firmware_host.journal.format import (
@@ -130,6 +130,11 @@ class Reader:
         rows = self.query("SELECT entry, hash FROM entries ORDER BY entry DESC LIMIT 1")
         return rows[0] if rows else (0, NO_HASH)
 
+    def holds(self, entry: int, digest: str) -> bool:
+        """Whether that entry has this hash, in hex, and so all before it is the same too."""
+        rows = self.query("SELECT lower(hex(hash)) FROM entries WHERE entry = ?", entry)
+        return rows == [(digest.encode(),)]
+
     def rows(self, after: int = 0) -> Iterator[tuple[int, bytes, int | None, bytes, bytes]]:
         """The entries as they are stored: number, kind, coup, body and hash."""
         sql = "SELECT * FROM entries WHERE entry > ? ORDER BY entry LIMIT ?"
@@ -186,12 +191,7 @@ class Reader:
             start = page[-1][0] + step
 
     def _completed(self, coup: Coup) -> Coup:
-        """The first release kept a coup's former results only in their own entries."""
-        revisions = self.revisions(coup.coup)[: coup.revision]
-        former = [
-            old.as_former(new.correction) for old, new in pairwise(revisions) if new.correction
-        ]
-        return replace(coup, former=tuple(former))
+        return replace(coup, former=former_of(self.revisions(coup.coup)[: coup.revision]))
 
     def revisions(self, number: int, *, practice: bool = False) -> list[Coup]:
         """A coup as it was first recorded, and after each correction."""

@@ -5,7 +5,6 @@ from collections.abc import AsyncIterator, Callable
 from time import monotonic
 from typing import Annotated, TypeVar
 
-import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 from starlette.exceptions import HTTPException
@@ -25,7 +24,7 @@ from firmware_host.pit.table import Row
 from firmware_host.web.api import MOST_SCREENS
 from firmware_host.web.appearance import appearance_of
 from firmware_host.web.authentication import Authentication
-from firmware_host.web.bodies import json_response, read_query
+from firmware_host.web.bodies import event, json_response, read_query
 
 TICK = 0.1
 HEARTBEAT_SECONDS = 1.0
@@ -111,7 +110,7 @@ class PitApi:
                     seen, sent = view.rows, sent | changes
                     if changes or monotonic() >= due:
                         status = facts | {"first": first, "tables": changes}
-                        yield _event("board", self._board()) + _event("status", status)
+                        yield event("board", self._board()) + event("status", status)
                         first, due = False, monotonic() + HEARTBEAT_SECONDS
                     await asyncio.sleep(TICK)
             finally:
@@ -139,7 +138,3 @@ class PitApi:
                 return read(Copy(connection, row.key, series))
 
         return await asyncio.to_thread(at_one_moment)
-
-
-def _event(name: str, value: object) -> bytes:
-    return b"event: %b\ndata: %b\n\n" % (name.encode(), msgspec.json.encode(value))

@@ -2,12 +2,12 @@
 
 import sqlite3
 from collections import defaultdict
-from itertools import pairwise
 from typing import Any
 
 import msgspec
 from msgspec import Raw, Struct
 
+from firmware_host.coup.record import former_of
 from firmware_host.diagnostics.bias.report import Report, assess
 from firmware_host.journal.entries import timestamp
 from firmware_host.pit.messages import LARGEST_NUMBER, SentCoup, SentEntry, seconds
@@ -101,10 +101,7 @@ class Copy:
         """A coup with every key that its table sent, and `former` even if it sent none."""
         messages = [message for (message,) in self._revisions(number)]
         keys: dict[str, Any] = msgspec.json.decode(messages[-1], type=_Verbatim).coup
-        revisions = [coup for message in messages if (coup := _decode(message).coup)]
-        former = [
-            old.as_former(new.correction) for old, new in pairwise(revisions) if new.correction
-        ]
+        former = former_of(coup for message in messages if (coup := _decode(message).coup))
         return {"former": former} | keys if former else keys
 
     def gaps(self) -> list[Gap]:

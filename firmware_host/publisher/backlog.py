@@ -8,7 +8,7 @@ from pathlib import Path
 from time import time
 
 from firmware_host.journal.entries import Entry
-from firmware_host.journal.format import FILE_NAME, Damaged, chain
+from firmware_host.journal.format import FILE_NAME, LOG_NAME, Damaged, chain
 from firmware_host.journal.reader import PAGE, Reader
 from firmware_host.publisher.cursor import BEGINNING, Cursor, Position
 from firmware_host.publisher.messages import Report, fault_event
@@ -33,7 +33,7 @@ class Backlog:
     def file_stamps(self) -> list[object]:
         """A value that changes when the journal may have. Opening it to look could mean a write."""
         file_stamps: list[object] = []
-        for name in (FILE_NAME, f"{FILE_NAME}-wal"):
+        for name in (FILE_NAME, LOG_NAME):
             with suppress(OSError):
                 file = (self._folder / name).stat()
                 # A commit is written a little before it can be read, so each gets a second look.
@@ -90,5 +90,4 @@ class Backlog:
 
 
 def _holds(journal: Reader, position: Position) -> bool:
-    found = journal.query("SELECT lower(hex(hash)) FROM entries WHERE entry = ?", position.entry)
-    return position == BEGINNING or found == [(position.hash.encode(),)]
+    return position == BEGINNING or journal.holds(position.entry, position.hash)

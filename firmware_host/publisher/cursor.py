@@ -1,7 +1,6 @@
 """How far the broker has acknowledged. If it is stale or lost, entries are repeated, never lost."""
 
 import logging
-import os
 from math import inf
 from pathlib import Path
 from typing import Annotated
@@ -9,6 +8,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
+from firmware_host.durable import write_whole
 from firmware_host.journal.format import NO_HASH
 from firmware_host.journal.reader import LARGEST_NUMBER
 
@@ -61,13 +61,8 @@ class Cursor:
     def save(self) -> None:
         if self._positions == self._saved:
             return
-        draft = self._path.with_suffix(".new")
         try:
-            with draft.open("wb") as file:
-                file.write(msgspec.json.encode(self._positions))
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(self._path)
+            write_whole(self._path, msgspec.json.encode(self._positions))
         except OSError as error:
             if not self._failing:
                 log.warning(

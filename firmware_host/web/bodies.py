@@ -45,3 +45,8 @@ def json_response(
 
 def error_response(status: int, message: str, headers: Mapping[str, str] | None = None) -> Response:
     return json_response(Reply(False, message), status, headers)
+
+
+def event(name: str, value: object) -> bytes:
+    """One server-sent event."""
+    return b"event: %b\ndata: %b\n\n" % (name.encode(), msgspec.json.encode(value))

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from time import monotonic, sleep
 
-import msgspec
 from msgspec import Struct, field
 from msgspec.structs import replace
 
@@ -15,6 +14,7 @@ from firmware_host.controller.status import Status
 from firmware_host.daemon.client import watch
 from firmware_host.errors import Problem
 from firmware_host.web.appearance import appearance_of
+from firmware_host.web.bodies import event
 from firmware_host.web.history import History
 from firmware_host.web.summary import Summary, summary_of
 
@@ -40,10 +40,6 @@ class Update(Struct, frozen=True):
     public: Events
     staff: Events
     received: float = field(default_factory=monotonic)
-
-
-def event(name: str, value: object) -> bytes:
-    return b"event: %b\ndata: %b\n\n" % (name.encode(), msgspec.json.encode(value))
 
 
 _NOTHING = Events(b"", event("status", None))
