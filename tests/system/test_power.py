@@ -7,7 +7,7 @@ from tests.system.machine import until
 from tests.system.table import HEARTBEAT
 
 CUTS = 20
-POCKETS = [str(number) for number in range(35)]
+POCKETS = [str(number) for number in range(1, 35)]
 # The screens have no part in this, and are slow to start.
 ALONE = "systemd.mask=tapis-web.service"
 
@@ -52,11 +52,17 @@ def test_no_lit_result_is_lost(table):
 
 
 def test_a_boot_in_the_past_keeps_the_order_of_the_coups(table):
+    table.power_on(kernel=ALONE)
+    settled(table)
+    table.wheel.spin("0")
+    table.wait_for("0")
+    table.shut_down()
+
     table.power_on("-rtc", "base=2001-01-01", kernel=ALONE)
     settled(table)
     table.wheel.spin("36")
     table.wait_for("36")
-    assert "before the last entry" in table.doctor()["clock"]
+    assert "has gone back" in table.doctor()["clock"]
 
     table.run(f"date --set @{time.time() + 3600:.0f}")
     table.play("35")

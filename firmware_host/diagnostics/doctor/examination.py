@@ -64,13 +64,13 @@ def examine(
         busy = "Not while the table may be using it."
         checks += [Finding(part, "not-checked", busy) for part in parts]
 
-    journal, last_entry = check_journal(config)
+    journal, times = check_journal(config)
     if any(it.part == "journal" and it.status == "fail" for it in checks):
         journal = [it for it in journal if it.status != "pass"]  # sound, but taking no more
     checks += check_pi(needs_pins=bool(config.claims()))
     for driver in config.drivers():
         checks += ask_driver(driver.role, driver, driver.check_machine)
-    checks += [check_clock(last_entry), *check_folder(config.state_dir), *journal]
+    checks += [check_clock(times), *check_folder(config.state_dir), *journal]
     checks += [*check_backups(config), *check_past(config)]
     return Report(
         ok=all(check.status != "fail" for check in checks),

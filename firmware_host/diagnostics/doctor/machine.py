@@ -2,7 +2,7 @@
 
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from firmware_host import __version__
@@ -70,15 +70,19 @@ def _check_temperature() -> Finding:
     )
 
 
-def check_clock(last_entry: str | None) -> Finding:
-    """`last_entry` is the latest time that the journal has known."""
-    now = local_time(timestamp(time.time()))
-    if last_entry and last_entry > timestamp(time.time() + CLOCK_SLACK):
-        behind = f"It says {now}, which is before the last entry, of {local_time(last_entry)}."
+def check_clock(entries: Sequence[str]) -> Finding:
+    """`entries` are the times of the journal's recent ones, in its order."""
+    now, soon = local_time(timestamp(time.time())), timestamp(time.time() + CLOCK_SLACK)
+    if entries and entries[-1] > soon:
+        behind = f"It says {now}, which is before the last entry, of {local_time(entries[-1])}."
         return Finding("clock", "fail", behind, _SET_CLOCK)
     synchronised = _ask_systemd("timedatectl", "show").get("NTPSynchronized")
     if synchronised == "yes":
         return Finding("clock", "pass", f"{now}, set from the network.")
+    # A table that starts in the past makes entries there. Or the clock may have been wrong then.
+    if (latest := max(entries, default="")) > soon:
+        back = f"It says {now}, and has gone back since an entry of {local_time(latest)}."
+        return Finding("clock", "warn", back, f"Compare it with a calendar. {_SET_CLOCK}")
     if any(map(_keeps_time, CLOCKS.glob("rtc*"))):
         return Finding("clock", "pass", f"{now}, with a real-time clock. Compare it with a watch.")
     if any(CLOCKS.glob("rtc*")):

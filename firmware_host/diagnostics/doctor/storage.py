@@ -132,17 +132,16 @@ def _check_speed(folder: Path) -> Finding:
     )
 
 
-def check_journal(config: Config) -> tuple[list[Finding], str | None]:
-    """The findings, and the time of the last entry."""
+def check_journal(config: Config) -> tuple[list[Finding], list[str]]:
+    """The findings, and the times of the recent entries."""
     try:
         with Reader(config.state_dir) as journal:
-            last = next(journal.entries(journal.head()[0] - 1), None)
             findings = [*_check_entries(journal), *_check_bias(journal, config)]
-            return findings, last.time if last else None
+            return findings, [it.time for it in journal.entries(journal.head()[0] - MOST_ENTRIES)]
     except Problem as problem:
         if isinstance(problem.__cause__, PermissionError):
-            return [Finding("journal", "not-checked", "This user may not read it.")], None
-        return [failure("journal", problem)], None
+            return [Finding("journal", "not-checked", "This user may not read it.")], []
+        return [failure("journal", problem)], []
 
 
 def _check_entries(journal: Reader) -> Iterator[Finding]:

@@ -100,7 +100,14 @@ def test_a_pi_5s_clock_needs_its_battery(tmp_path, monkeypatch, microvolts, stat
         (tmp_path / "rtc0" / "battery_voltage").write_text(f"{microvolts}\n")
     monkeypatch.setattr(machine, "CLOCKS", tmp_path)
     monkeypatch.setattr(machine, "_ask_systemd", lambda *_: {"NTPSynchronized": "no"})
-    assert machine.check_clock(None).status == status
+    assert machine.check_clock([]).status == status
+
+
+@pytest.mark.parametrize(("synchronised", "status"), [("no", "warn"), ("yes", "pass")])
+def test_a_clock_that_has_gone_back_since_an_earlier_entry(monkeypatch, synchronised, status):
+    monkeypatch.setattr(machine, "_ask_systemd", lambda *_: {"NTPSynchronized": synchronised})
+    found = machine.check_clock(["2199-01-01T12:00:00.000Z", "2001-01-01T12:00:00.000Z"])
+    assert (found.status, "gone back" in found.detail) == (status, status == "warn")
 
 
 @needs_fakepi
