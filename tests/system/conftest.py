@@ -1,7 +1,6 @@
 """The guest's disk has three layers: blank Debian, Tapis installed, and each test file's own."""
 
 import hashlib
-import io
 import os
 import shutil
 import subprocess
@@ -12,19 +11,14 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.released import released
 from tests.system.table import CHECKOUT, Table, commands
 
-RELEASED = "8aca1f0"
-"""The commit of version 0.1.0, from which the tests upgrade."""
 PYTHONS = {"12": "3.11", "13": "3.13"}
 SHIPPED = ("firmware_host", "hardware", "sim", "systemd", "pyproject.toml", "README.md")
 
 # Only "make system-test" has a guest to give.
 collect_ignore_glob = [] if "TAPIS_GUEST" in os.environ else ["*"]
-
-
-def git(*arguments):
-    return subprocess.check_output(["git", "-C", CHECKOUT, *arguments])
 
 
 @pytest.fixture(scope="session")
@@ -50,7 +44,8 @@ def wheels(built):
 
 @pytest.fixture(scope="session")
 def shipped():
-    listed = git("ls-files", "-z", "--cached", "--others", "--exclude-standard", *SHIPPED)
+    command = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", *SHIPPED]
+    listed = subprocess.check_output(command, cwd=CHECKOUT)
     return [name for name in sorted(listed.decode().split("\0")) if (CHECKOUT / name).is_file()]
 
 
@@ -62,9 +57,9 @@ def blank(built, wheels, shipped, tmp_path_factory):
         files.add(wheels, "srv/wheels")
         for name in shipped:
             files.add(CHECKOUT / name, f"home/pi/tapis/{name}")
-        with tarfile.open(fileobj=io.BytesIO(git("archive", RELEASED, *SHIPPED))) as released:
-            for member in released:
-                content, member.name = released.extractfile(member), f"home/pi/0.1.0/{member.name}"
+        with released(*SHIPPED) as old:
+            for member in old:
+                content, member.name = old.extractfile(member), f"home/pi/0.1.0/{member.name}"
                 files.addfile(member, content)
 
     def make(name):
