@@ -72,10 +72,11 @@ def test_the_manuals_way_back_needs_no_installer(old):
     assert release(old) == newer
 
 
-def test_a_backup_is_restored_on_a_new_card(old, built, installed, tmp_path):
+def test_a_backup_is_restored_on_a_new_card(old, built, installed, tmp_path, request):
     old.run("sed -i 's/Table 1/Table 7/' " + CONFIG + "; tapis backup /root/backup.zip")
     backup = base64.b64decode(old.run("base64 /root/backup.zip"))
     old.monitor("stop")
+    request.addfinalizer(lambda: old.monitor("cont"))
     with Table(built, installed, tmp_path) as new:
         new.power_on()
         new.finish_booting()
@@ -87,7 +88,6 @@ def test_a_backup_is_restored_on_a_new_card(old, built, installed, tmp_path):
         assert numbers(new) == ["17", "4", "30", "11"]
         assert "Table 7" in new.tapis("check")
         assert new.doctor() == {}
-    old.monitor("cont")
 
 
 def test_uninstalling_leaves_the_data(old):
