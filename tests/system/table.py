@@ -109,12 +109,12 @@ class Table(Machine):
     def history(self):
         return [json.loads(line) for line in self.tapis("history --json").splitlines()]
 
-    def doctor(self):
-        """What is not well now, as a line of text for each part."""
+    def doctor(self, *, past=True):
+        """What is not well, as a line of text for each part."""
         report = json.loads(self.attempt("runuser --user pi -- tapis doctor --json").output)
         found = {}
         for it in report["checks"]:
-            if it["status"] in ("warn", "fail") and not it["past"]:
+            if it["status"] in ("warn", "fail") and (past or not it["past"]):
                 said = f"{it['status']}: {it['detail']} {it['fix']}"
                 found[it["part"]] = f"{found.get(it['part'], '')}{said}"
         return found

@@ -59,7 +59,7 @@ def test_an_upgrade_keeps_the_journal(old):
     assert release(old) != before
     old.play("30")
     assert numbers(old) == ["17", "4", "30"]
-    assert old.doctor() == {}
+    assert old.doctor(past=False) == {}  # it tells of the restarts
 
 
 def test_the_manuals_way_back_needs_no_installer(old):
@@ -87,7 +87,7 @@ def test_a_backup_is_restored_on_a_new_card(old, built, installed, tmp_path, req
         new.play("11")
         assert numbers(new) == ["17", "4", "30", "11"]
         assert "Table 7" in new.tapis("check")
-        assert new.doctor() == {}
+        assert new.doctor(past=False) == {}
 
 
 def test_uninstalling_leaves_the_data(old):
