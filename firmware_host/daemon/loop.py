@@ -28,6 +28,7 @@ from firmware_host.controller.reporting import status_of
 from firmware_host.controller.status import LATENCY_BOUNDS, Service, Status
 from firmware_host.coup.faults import Fault
 from firmware_host.daemon.call_queue import CallQueue
+from firmware_host.daemon.collector import collector_paused
 from firmware_host.daemon.early_frames import EarlyFrames
 from firmware_host.daemon.folder import own_folder
 from firmware_host.daemon.health import Health
@@ -56,9 +57,10 @@ def run(config: Config, board: Board | None = None, config_path: Path | None = N
         stop: list[int] = []
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda received, _: stop.append(received))
-        board = board or (PiBoard() if config.claims() else NoBoard())
-        cleanup.callback(board.close)
-        daemon = Daemon(config, config_path, board, cleanup)
+        with collector_paused():
+            board = board or (PiBoard() if config.claims() else NoBoard())
+            cleanup.callback(board.close)
+            daemon = Daemon(config, config_path, board, cleanup)
         signal.set_wakeup_fd(daemon.calls.wakeup_fd, warn_on_full_buffer=False)
         signal.signal(signal.SIGHUP, lambda *_: daemon.calls.post(daemon.reloader.reload))
         daemon.start()
