@@ -1,7 +1,6 @@
 """How often, how soon and how rightly the optical sensor reads simulated spins.
 
-Run as `python -m tests.benchmarks.optical [SPINS [FEW]]`, where FEW is for each lesser case.
- It exits 1 if a target is missed.
+FEW is the number of spins in each lesser case. It exits 1 if a target is missed.
 """
 
 import sys
@@ -9,6 +8,8 @@ from collections import Counter
 from random import Random
 from statistics import median, quantiles
 from typing import NamedTuple
+
+import click
 
 from hardware.readings import Disputed, NoNumber, Number
 from hardware.wheel.optical.decoder import SLIPPED
@@ -146,7 +147,10 @@ def report(case, spins):
     return right, wrong + outcomes["wrong but doubted"], turns, outcomes[SLIPPED]
 
 
-def main(spins=100_000, few=500):
+@click.command(help=__doc__)
+@click.argument("spins", default=100_000)
+@click.argument("few", default=500)
+def main(spins, few):
     print("In the envelope: none wrong, 99.5% read, and with three sensors a median of 1.5 turns")
     print("Under 1 false magnet-slipped in 10,000 spins")
     right, wrong, turns, false_faults = report(ENVELOPE, spins)
@@ -163,8 +167,8 @@ def main(spins=100_000, few=500):
     for case in BEYOND_SIGHT:
         report(case, few)
     print("Every target is met." if met else "A target is MISSED.")
-    return 0 if met else 1
+    sys.exit(0 if met else 1)
 
 
 if __name__ == "__main__":
-    sys.exit(main(*map(int, sys.argv[1:])))
+    main()
