@@ -16,7 +16,7 @@ def run(config_path: Path) -> None:
     """Drive the table, until it is stopped."""
     start_logging()
     with collector_paused():
-        from firmware_host.daemon import loop
+        from firmware_host.daemon import loop  # here, since importing is most of the start
 
         config = load_config(config_path)
     loop.run(config, config_path=config_path)
