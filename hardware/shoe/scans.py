@@ -80,12 +80,15 @@ class ScanDecoder(CodeDecoder[Memory]):
         self.memory.in_view[name] = now
         return not same
 
-    def _same_card(self, one: str, other: str) -> bool:
+    def _same_card(self, earlier: str, later: str) -> bool:
         """Whether two scans, close in time, are of one card."""
-        if self._is_whole(one) and self._is_whole(other):
-            return one == other
-        both_unread = one not in self._codes and other not in self._codes
-        return both_unread or one in other or other in one
+        if self._is_whole(earlier) and self._is_whole(later):
+            return earlier == later
+        if earlier in self._codes and earlier in later:
+            # Codes run together when a terminator is lost, so the rest may be another card's.
+            return len(later.replace(earlier, "")) < min(self._lengths)
+        both_unread = earlier not in self._codes and later not in self._codes
+        return both_unread or earlier in later or later in earlier
 
     def _is_whole(self, code: str) -> bool:
         return len(code) in self._lengths and code.isascii() and code.isprintable()

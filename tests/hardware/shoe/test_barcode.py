@@ -128,6 +128,13 @@ def test_a_card_and_a_scrap_of_another_are_two_cards():
     assert cards((0, b"413\r"), (0.1, b"3020\r")) == [None, "2C"]
 
 
+@pytest.mark.parametrize("between", [b"", b"\x0b", b"M"], ids=["lost", "control", "letter"])
+@pytest.mark.parametrize("run", [b"4130%b3020\r", b"3020%b4130\r"])
+def test_a_code_that_runs_into_a_repeat_is_an_unread_card(run, between):
+    assert cards((0, b"3020\r"), (0.1, run % between)) == ["2C", None]
+    assert cards((0, b"3020\r"), (0.1, b"3020%b3020\r" % between)) == ["2C"]
+
+
 def test_two_stray_bytes_are_a_glitch_and_three_are_a_card():
     assert cards((0, b"\xff\xfe"), (1, b"\xff\xfe\xfd")) == [None]
 
