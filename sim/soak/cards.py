@@ -41,6 +41,8 @@ class CardCroupier(Croupier):
         journal.unrecorded = [truth]
 
         slips = self._break_things(cards, truth) if faulty else {}
+        if kept:
+            slips.pop(0, None)  # it was scanned in the coup before
         for position, card in enumerate(cards[len(kept) :], len(kept)):
             if position == len(truth.facts) - 1:
                 self.lamps.bets_closed = None

@@ -1,7 +1,7 @@
 """The croupier at the wheel."""
 
 from collections import Counter
-from functools import cached_property
+from functools import cached_property, partial
 
 from firmware_host.controller.status import Status
 from firmware_host.games.rules import Game
@@ -44,7 +44,8 @@ class RouletteCroupier(Croupier):
         if calm:
             self._watch_bets(spin)
         # A plain wheel's rotor need not be left to run down, once the ball has been read.
-        bench.rig.run(spin.end, self._is_read if calm and self._wheel.may_be_cut_short() else None)
+        cut_short = calm and self._wheel.may_be_cut_short()
+        bench.rig.run(spin.end, partial(self._is_read, truth) if cut_short else None)
         if truth:
             truth.doubt = truth.doubt or self._wheel.doubt(spin)
             self._check_doubt(truth)
@@ -141,8 +142,8 @@ class RouletteCroupier(Croupier):
         rig.run(spin.rest)
         lamps.bets_closed = None
 
-    def _is_read(self) -> bool:
-        return self.journal.phase == "confirming" or self.journal.coups >= self._first_coup
+    def _is_read(self, truth: Truth | None) -> bool:
+        return self.journal.phase == "confirming" or bool(truth and truth.coup)
 
     def _must_be_read(self, truth: Truth) -> bool:
         most, kind = self._wheel.most_unread, self._wheel.kind_of_spin

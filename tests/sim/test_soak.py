@@ -13,7 +13,8 @@ from hardware.lamps.driver import Lamps
 from hardware.shoe.barcode import Barcode
 from hardware.wheel.cammegh.votes import Agreement, Votes
 from sim.cli import tapis_sim
-from sim.soak import sitting
+from sim.rotor import signals
+from sim.soak import cards, roulette, sitting
 from sim.soak.truth import Truth
 from tests.benchmarks.planted import ROOT, soak_copy
 from tests.benchmarks.plants import PLANTS
@@ -47,6 +48,33 @@ def test_a_seed_gives_the_same_counts_over_several_sittings(monkeypatch):
     assert first == again != other
     assert first["coups"] == 60
     assert first["faults"] == sum(first["injected"].values()) > 0
+
+
+def test_the_croupier_waits_for_the_ball_when_a_sound_spin_is_made_void(monkeypatch, tmp_path):
+    def three_laps_missed(spans, noise, rng):
+        return [*spans[:-7], *spans[-4:]] if isinstance(spans, list) else spans
+
+    monkeypatch.setattr(signals, "thinned", three_laps_missed)
+    monkeypatch.setattr(roulette, "FAULTY", 0)
+    tally = sitting.soak(*table_named("optical, double"), 2, 1, tmp_path / "capture.jsonl")
+    assert (tally.why, tally.coups) == (None, 2)
+
+
+def test_a_kept_card_is_not_scanned_and_so_cannot_be_misread(monkeypatch, tmp_path):
+    plan = cards.CardCroupier._break_things
+
+    def first_is_unread_if_kept(croupier, drawn, truth):
+        if not truth.scans:
+            return plan(croupier, drawn, truth)
+        kept.append(drawn[0])
+        croupier._broken = 0
+        return {0: "unread"}
+
+    kept = []
+    monkeypatch.setattr(cards.CardCroupier, "_break_things", first_is_unread_if_kept)
+    monkeypatch.setattr(cards, "FAULTY", 1)
+    tally = sitting.soak(*table_named("tags"), 100, 1, tmp_path / "capture.jsonl")
+    assert (tally.why, bool(kept)) == (None, True)
 
 
 def test_a_game_that_the_table_cannot_play_is_refused(tmp_path):
