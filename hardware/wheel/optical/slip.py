@@ -67,7 +67,9 @@ class SlipDetector(Struct):
         self.correction_spins = max(self.correction_spins - 1, 0)
         distance = abs(remainder(ball - self.usual_ball, pitch))
         if self.evidence:
-            on_grid = max(distance, abs(ball)) <= ON_GRID
+            # An offset that is only part learnt may have come from the slip itself.
+            is_learnt = self.balls >= LEARNING
+            on_grid = distance <= ON_GRID and (is_learnt or abs(ball) <= ON_GRID)
             self.good_spins = self.good_spins + 1 if on_grid else 0
             if self.good_spins <= GOOD_SPINS:  # the latest may yet be corrected
                 return False

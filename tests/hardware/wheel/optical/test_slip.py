@@ -108,6 +108,30 @@ def test_a_steady_error_of_mounting_and_a_stray_ball_are_no_slip(mounting):
         assert not detector.evidence
 
 
+@pytest.mark.parametrize("slip", [-6.5, -3, 3, 6.5])
+@pytest.mark.parametrize("mounting", [-1.5, 1.5])
+def test_with_an_error_of_mounting_the_fault_lasts_just_as_long_as_the_slip(mounting, slip):
+    rng, detector = Random(1), SlipDetector()
+
+    def faulty_after_each(spins, offset):
+        for _ in range(spins):
+            detector.observe(remainder(offset + rng.uniform(-1.5, 1.5), PITCH), None, PITCH)
+            yield bool(detector.evidence)
+
+    assert not any(faulty_after_each(200, mounting))
+    assert all([*faulty_after_each(1000, mounting + slip)][12:])
+    assert not [*faulty_after_each(11, mounting)][-1]
+
+
+def test_a_magnet_that_was_out_from_the_start_is_not_taken_to_be_put_back():
+    rng, detector = Random(1), SlipDetector()
+    for ball in (1.6, 2.0, 2.4, 4.5, 4.5):
+        detector.observe(ball, None, PITCH)
+    for _ in range(1000):
+        detector.observe(3 + rng.uniform(-1.5, 1.5), None, PITCH)
+        assert detector.evidence
+
+
 def test_a_slow_creep_is_found_before_it_changes_a_number():
     rng, detector, creep = Random(1), SlipDetector(), 0.0
     while not detector.evidence:
