@@ -19,9 +19,6 @@ FAULTY = 0.25
 MOST_REMEDIES = 150
 """Commands for one coup. Putting every card of the longest coup right takes fewer."""
 
-RETRY_SECONDS = 1.1
-"""In which a table tries a disk again that has failed."""
-
 _ATTENDING = ("confirm", "enter", "insert", "replace", "remove", "correct")
 _CLEARING = ("next", "close", "game", "keep")
 
@@ -173,10 +170,9 @@ class Croupier(ABC):
 
     def _is_saved(self) -> bool:
         """Whether the table is running, and the journal has all that it knows."""
-        host, now = self._host, self.bench.now
-        if host.controller is None or host.saving:
+        if self._host.controller is None or self._host.saving:
             return False
-        return self.is_quiet() or not self.faults.between(now - RETRY_SECONDS, now, ("full-disk",))
+        return self.is_quiet() or not self.faults.disk_was_full()
 
     def _record_by_hand(self, status: Status, truth: Truth) -> None:
         """The table has no coup in flight, and has voided this one or never saw it."""

@@ -16,6 +16,9 @@ BOOTS = ("power-cut", "restart")
 LOSSES = ("power-cut", "silence", "unplugged")
 """While one of these lasts, all that the device sends is lost."""
 
+RETRY_SECONDS = 1.1
+"""In which a table tries a disk again that has failed."""
+
 STUCK_SECONDS = 10.0
 """After which a button that is down counts as stuck."""
 
@@ -63,6 +66,11 @@ class FaultInjector:
 
     def stands(self, *names: str) -> bool:
         return bool(self.between(self._bench.now, self._bench.now, names))
+
+    def disk_was_full(self) -> bool:
+        """So lately that the journal may be behind the table."""
+        now = self._bench.now
+        return bool(self.between(now - RETRY_SECONDS, now, ("full-disk",)))
 
     def seconds(self) -> float:
         """How long a fault lasts: a moment, or a long while."""
@@ -153,5 +161,5 @@ class FaultInjector:
         if outage.end > now and all(it is outage for it in others):
             why = f'the fault "{outage.name}" had lasted {now - outage.start:.2f} s'
             self._lamps.expect("fault", why)
-            if outage.name != "stuck-button":
+            if outage.name != "stuck-button" and not self.disk_was_full():
                 self._lamps.expect_no_spin(why)

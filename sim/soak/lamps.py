@@ -77,8 +77,7 @@ class LampJudge(Watcher):
 
     def expect_no_spin(self, why: str) -> None:
         """A table that has lost its wheel cannot tell when the ball slows."""
-        host = self._host
-        if self._journal.phase == "spinning" and not (host.saving or host.disk_full):
+        if self._journal.phase == "spinning" and not self._host.saving:
             self.expect("no-more-bets", f"a ball was running, and {why}")
 
     # What the table does

@@ -158,13 +158,16 @@ class RouletteCroupier(Croupier):
             raise Wrong(f"Coup {truth.coup} was decided unaided, though {truth.doubt}.")
 
     def _check_not_stale(self, spin: Spin, truth: Truth | None) -> None:
-        """A number that the croupier entered may be the wheel's latest, for all the table knows."""
+        """A number that the croupier entered may be of this ball, for all the table knows."""
         shown = self.lamps.showing
         if not (truth and shown and shown.truth is not truth):
             return
         if self._wheel.forgets(spin) or not self._wheel.shows_last_number:
             return
-        if (shown.coup.source, facts_of(shown.coup)) != ("manual", truth.facts):
+        restarted = self.faults.between(spin.launch, self.bench.now, BOOTS)
+        disputed = restarted and "result-disputed" in self.journal.faults
+        explained = disputed or facts_of(shown.coup) == truth.facts
+        if not (shown.coup.source == "manual" and explained):
             raise Wrong(
                 f"Coup {shown.coup.coup} ({told(facts_of(shown.coup))}) was still lit, "
                 f"though the wheel had played on to {told(truth.facts)}."

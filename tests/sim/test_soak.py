@@ -1,6 +1,9 @@
 """A short soak of every table, and proof that it bites."""
 
 import json
+from itertools import cycle
+from math import inf
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -16,6 +19,7 @@ from sim.cli import tapis_sim
 from sim.rotor import signals
 from sim.soak import cards, roulette, sitting
 from sim.soak.truth import Truth
+from sim.soak.wheels import LineProfile
 from tests.benchmarks.planted import ROOT, soak_copy
 from tests.benchmarks.plants import PLANTS
 from tests.benchmarks.soak import TABLES, config_of, table_named
@@ -58,6 +62,35 @@ def test_the_croupier_waits_for_the_ball_when_a_sound_spin_is_made_void(monkeypa
     monkeypatch.setattr(roulette, "FAULTY", 0)
     tally = sitting.soak(*table_named("optical, double"), 2, 1, tmp_path / "capture.jsonl")
     assert (tally.why, tally.coups) == (None, 2)
+
+
+def soak_with_outages(monkeypatch, table, *plans):
+    """Each spin in turn has a plan of (fault, start, end), in seconds from the ball's rest."""
+    turns = cycle(plans)
+
+    def break_things(croupier, spin, truth):
+        faults, rest = croupier.faults, spin.rest - croupier.bench.now
+        for name, start, end in next(turns):
+            fault = (faults.of_table() | faults.of_line("wheel", 0, None))[name]
+            delay = max(rest + start, 0)
+            faults.plan({name: fault}, delay, rest + end - delay)
+
+    monkeypatch.setattr(roulette.RouletteCroupier, "_break_things", break_things)
+    monkeypatch.setattr(roulette, "FAULTY", 1)
+    return sitting.soak(*table_named(table), 40, 1, Path("capture.jsonl"))
+
+
+def test_bets_may_be_open_after_a_spin_whose_calling_off_is_not_yet_saved(monkeypatch):
+    plan = ("full-disk", -1, 0.2), ("unplugged", 0.4, 0.8)
+    monkeypatch.setattr(LineProfile, "mishap_share", 0.5)
+    tally = soak_with_outages(monkeypatch, "lines", plan)
+    assert (tally.why, "caught-ball" in tally.injected) == (None, True)
+
+
+def test_a_ball_launched_in_a_power_cut_may_dispute_the_number_entered_before(monkeypatch):
+    plans = [("unplugged", -inf, 5)], [("power-cut", -inf, 0.1)]
+    tally = soak_with_outages(monkeypatch, "cammegh, prison", *plans)
+    assert (tally.why, tally.coups) == (None, 40)
 
 
 def test_a_kept_card_is_not_scanned_and_so_cannot_be_misread(monkeypatch, tmp_path):
