@@ -19,6 +19,8 @@ FRAGMENT_SECONDS = 1.0
 """A line that pauses for longer was torn, and must not join the next."""
 REPEAT_SECONDS = 2.0
 """A reader may say the same again and again. Within this time, it is one event."""
+SILENCE_SECONDS, BACKLOG_SECONDS = 3.0, 0.1
+"""Lines that come so close together, after so long a silence, were held up on their way."""
 
 _PLAIN = {"launched": "(?i)SPIN", "slowing": "(?i)NMB", "no_spin": "(?i)VOID", "number": r"(\d+)"}
 _LEGIBLE = re.compile(rb"[\t -~]*")
@@ -60,6 +62,7 @@ class LinesSettings(SerialDriver, WheelDriver, frozen=True, kw_only=True, tag="l
 class Memory(Struct):
     lines: Lines = field(default_factory=Lines)
     heard_at: float = 0.0
+    backlog_until: float = 0.0
     last: tuple[str, str] = ("", "")
     """The last event, and its number if it had one."""
     last_at: float = 0.0
@@ -80,6 +83,8 @@ class LineReader(Decoder[Memory]):
         if now - memory.heard_at > FRAGMENT_SECONDS and memory.lines.drop().strip():
             self._lose_line()
         if data:
+            if now - memory.heard_at >= SILENCE_SECONDS:
+                memory.backlog_until = now + BACKLOG_SECONDS
             memory.heard_at = now
         readings: list[Reading] = []
         for line in memory.lines.feed(data):
@@ -106,6 +111,10 @@ class LineReader(Decoder[Memory]):
         memory.last, memory.seen_launch = ("", ""), False
         memory.doubt = "the reader's port was lost during the spin"
 
+    def reconnect(self, now: float) -> list[Reading]:
+        self.memory.heard_at = now
+        return []
+
     def gauges(self) -> dict[str, float]:
         return {"lines": self.memory.good, "errors": self.memory.errors}
 
@@ -127,6 +136,8 @@ class LineReader(Decoder[Memory]):
         if name == "slowing":
             return [Slowing()]
         doubt, memory.doubt = memory.doubt, None
+        if at_once and now < memory.backlog_until:
+            doubt = doubt or "the reader's lines came late, so the spin may be an old one"
         if name == "no_spin":
             return [NoSpin("The reader called the spin off")]
         pocket = text if text == "00" else text[:-1].lstrip("0") + text[-1:]

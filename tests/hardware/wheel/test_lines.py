@@ -48,6 +48,26 @@ def test_a_torn_or_overlong_line_is_no_number_and_puts_the_next_in_doubt(spoilt)
     assert heard(b"SPIN\n", spoilt, b"7\n") == [Launched(), Number("7", doubt)]
 
 
+@pytest.mark.parametrize(
+    ("before", "held_back"),
+    [(b"\n", b"SPIN\nNMB\n7\n"), (b"SPIN\n", b"NMB\n7\n"), (b"\n", b"SPIN\n4\nSPIN\n7\n")],
+)
+def test_a_number_out_of_a_backlog_is_in_doubt_and_the_next_is_not(before, held_back):
+    readings = heard(before, held_back, b"SPIN\n", b"NMB\n", b"9\n")
+    *late, live = (it for it in readings if isinstance(it, Number))
+    assert (late[-1].pocket, live) == ("7", Number("9"))
+    assert all("came late" in it.doubt for it in late)
+
+
+def test_a_spin_that_was_entered_by_hand_is_not_lit_again_when_its_lines_arrive():
+    table = Core(wheel=WHEEL, table={"confirm": False})
+    table.give("no-more-bets")
+    table.give("enter", "17")
+    table.wait(20)
+    table.hear("SPIN\nNMB\n17\n")
+    assert (table.phase, table.faults) == ("held", ["doubtful-number"])
+
+
 def test_it_is_confirmed_by_default_and_its_silence_is_no_fault():
     table = Core(wheel=WHEEL)
     table.wait(1000)
