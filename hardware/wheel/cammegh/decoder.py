@@ -3,14 +3,17 @@
 from math import inf
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from hardware.decoder import Bookmark, Decoder
 from hardware.lines import Lines
-from hardware.readings import FaultCleared, FaultRaised, Launched, Poll, Reading, SameSpin
+from hardware.readings import FaultCleared, FaultRaised, Launched, Number, Poll, Reading, SameSpin
 from hardware.wheel.cammegh.protocol import BROKEN, POLL, BareLine, FaultLine, StatusLine, parse
 from hardware.wheel.cammegh.tracker import SpinTracker
 
 SILENCE = 3.0
+NOISY_GAPS = 2
+"""A cable that spoils so many stretches of one spin could also spoil two lines in the same way."""
 
 
 class Memory(Struct):
@@ -20,6 +23,12 @@ class Memory(Struct):
     opened_at: float | None = None
     noise: bool = False
     """Bytes have come since the last good status line."""
+
+    spoilt: bool = False
+    """Some of them were unreadable."""
+
+    gaps: int = 0
+    """How many times unreadable lines have come between good ones, since the launch."""
 
     silent: bool = False
     broken: bool = False
@@ -44,6 +53,8 @@ class Cammegh(Decoder[Memory]):
             line = parse(text)
             if line is None:
                 memory.errors += 1
+                memory.gaps += not memory.spoilt
+                memory.spoilt = True
                 continue
             memory.good_lines += 1
             if isinstance(line, StatusLine):
@@ -60,7 +71,7 @@ class Cammegh(Decoder[Memory]):
         memory = self.memory
         if memory.heard_at is not None and now >= memory.heard_at + SILENCE:
             memory.tracker.end_silence(now)
-        memory.heard_at = now
+        memory.heard_at, memory.spoilt = now, False
         readings = self._clear_silence()
 
         before = memory.tracker.last
@@ -70,14 +81,19 @@ class Cammegh(Decoder[Memory]):
             fault = FaultRaised("wheel-sensor", "the wheel warns of its sensors, motor or encoder")
             readings.append(fault if broken else FaultCleared(fault.code))
 
-        readings += memory.tracker.update(line, now)
+        readings += map(self._doubted_if_noisy, memory.tracker.update(line, now))
         if readings and Launched() in readings:
             # The wheel need not withdraw a fault, but if it plays on, the fault is over.
-            memory.faulty = False
+            memory.faulty, memory.gaps = False, 0
             readings.append(FaultCleared("wheel-fault"))
         if memory.faulty:  # it might not see the next launch
             return [reading for reading in readings if not isinstance(reading, SameSpin)]
         return readings
+
+    def _doubted_if_noisy(self, reading: Reading) -> Reading:
+        if isinstance(reading, Number) and not reading.doubt and self.memory.gaps >= NOISY_GAPS:
+            return replace(reading, doubt="the wheel's cable was noisy during the spin")
+        return reading
 
     def interrupt(self) -> None:
         self.memory.lines.drop()

@@ -504,3 +504,23 @@ def test_a_no_spin_is_forgotten_once_the_counter_has_moved():
 def test_one_corrupt_counter_does_not_revive_a_no_spin():
     failed = [*launch(2), *[line(3, 2, warnings=2)] * 2, line(4, 3), *drop(2), *result("4", 2)]
     assert of_kind(hear(*failed), Number) == []
+
+
+RUBBISH = "*X;4;0\xff7; 9;0;170;0\r\n"
+
+
+def test_a_number_from_a_noisy_spin_is_only_proposed():
+    """Two lines that are spoilt alike agree, so 17 has become 16 here."""
+    noisy = RUBBISH, *drop(7, "9"), RUBBISH, *drop(7, "9")
+    (number,) = of_kind(after_drop(*noisy, *result("16", 7)), Number)
+    assert "noisy" in number.doubt
+
+
+def test_one_burst_of_noise_casts_no_doubt():
+    burst = RUBBISH, RUBBISH, RUBBISH, *drop(7, "9")
+    assert of_kind(after_drop(*burst, *result("17", 7)), Number) == [Number("17")]
+
+
+def test_noise_before_the_launch_casts_no_doubt():
+    noisy = RUBBISH, line(2, 7, "9"), RUBBISH, line(2, 7, "9")
+    assert of_kind(hear(*noisy, *spin("17", 7, "9")), Number) == [Number("17")]
