@@ -62,6 +62,8 @@ class Reloader:
             self._calls.in_background(read, lambda new: answer(self._apply(new, asked)), refuse)
 
     def restart_now(self, by: str | None) -> Reply:
+        if self._controller.state.saves.has_unsaved_coup:
+            return Reply(False, "A coup is not yet on the disk, and a restart would lose it.")
         if self._in_coup():
             return Reply(False, "A coup is in play. Wait for its end, or void it.")
         self.restart = self.restart or Restart(self._controller.config, by)
@@ -73,7 +75,7 @@ class Reloader:
         state = self._controller.state
         if state.table.last is not self._last:
             self._last, self._result_at = state.table.last, now
-        if not self.restart or self._in_coup():
+        if not self.restart or self._in_coup() or state.saves.has_unsaved_coup:
             return False
         return state.table.phase != "result" or now >= self._result_at + RESULT_SECONDS
 

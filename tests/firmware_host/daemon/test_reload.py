@@ -1,8 +1,10 @@
 import json
 import signal
 
+from firmware_host.daemon.reloading import Reloader, Restart
 from firmware_host.journal.reader import Reader
 from tests.support.commands import run_tapis
+from tests.support.core import keypad_table
 from tests.support.daemon import WHEEL, RunningTable, until
 
 
@@ -45,3 +47,20 @@ def test_a_reload_applies_what_it_can_names_the_rest_and_replays(tmp_path):
         with Reader(table.state_dir) as journal:
             settings = [entry.settings for entry in journal.entries(kinds=("configuration",))]
         assert [setting["limits"]["minimum"] for setting in settings] == ["5", "5", "20"]
+
+
+def test_no_restart_comes_while_a_coup_waits_for_the_disk():
+    table = keypad_table()
+    reloader = Reloader(None, table.controller, None, None)
+    table.disk = "slow"
+    table.type("- 17= 17=")
+    table.wait(1)
+    table.type("+")
+    assert table.controller.state.table.phase == "betting"
+    assert "not yet on the disk" in reloader.restart_now("Ana").message
+    reloader.restart = Restart(table.config)
+    assert not reloader.restart_is_due(table.t)
+
+    table.disk = "quick"
+    table.commit()
+    assert reloader.restart_is_due(table.t)
