@@ -22,25 +22,25 @@ from firmware_host.journal.writer import Writer
 def journal_staff_change(
     config: Config, text: str, by: str | None, removed: str | None = None
 ) -> None:
+    _note(config, "staff", NoteStaff(text, by, removed), removed)
+
+
+def journal_event(config: Config, text: str, by: str | None) -> None:
+    _note(config, "event", NoteEvent(text, by))
+
+
+def _note(
+    config: Config, kind: Kind, note: NoteStaff | NoteEvent, removed: str | None = None
+) -> None:
     folder = config.state_dir
     try:
         with own_folder(folder):
             checkpoint = checkpoint_of(config)
             if removed:
                 checkpoint = replace(checkpoint, table=off_duty(checkpoint.table, removed))
-            write_at_rest(folder, checkpoint, "staff", text, by=by)
+            write_at_rest(folder, checkpoint, kind, note.text, by=note.by)
     except InUse:
-        if not (reply := request(folder, NoteStaff(text, by, removed))).ok:
-            raise Problem(reply.message) from None
-
-
-def journal_event(config: Config, text: str, by: str | None) -> None:
-    folder = config.state_dir
-    try:
-        with own_folder(folder):
-            write_at_rest(folder, checkpoint_of(config), "event", text, by=by)
-    except InUse:
-        if not (reply := request(folder, NoteEvent(text, by))).ok:
+        if not (reply := request(folder, note)).ok:
             raise Problem(reply.message) from None
 
 

@@ -35,9 +35,7 @@ def correct(step: Step) -> None:
     note = Correction(coup=number, time=step.time, by=command.by, reason=command.reason)
 
     def revise(old: Coup, new: Coup) -> None:
-        former = (*old.former, old.as_former(note))
-        revised = replace(new, revision=old.revision + 1, correction=note, former=former)
-        revised = step.house.rulebook(revised.rules).judged(revised)
+        revised = step.house.rulebook(new.rules).judged(new.revising(old, note))
         step.closed.append(revised)
         if revised.coup == last:
             # A result that is lit anew is timed anew.

@@ -25,12 +25,14 @@ def is_taken_back(step: Step) -> bool:
     return in_flight(step) and step.play.corrects is not None
 
 
-def was_unseen(step: Step) -> bool:
-    """With no sensor, only the croupier can say that there was a coup to void.
+def says_coup_was_played(step: Step) -> bool:
+    """A void says so by its reason, or by the keypad's long press."""
+    return bool(step.command.reason) or step.origin == "keypad"
 
-    She says so by giving a reason, or by the keypad's long press.
-    """
-    return step.by_hand and (bool(step.command.reason) or step.origin == "keypad")
+
+def was_unseen(step: Step) -> bool:
+    """With no sensor, only the croupier can say that there was a coup to void."""
+    return step.by_hand and says_coup_was_played(step)
 
 
 def begin_coup(step: Step) -> None:
@@ -204,8 +206,7 @@ def _replace_last(step: Step, coup: Coup) -> None:
     if is_same and not coup.reason:
         return
     note = Correction(coup=old.coup, time=step.time, by=coup.by or coup.croupier, reason=TAKEN_BACK)
-    former = (*old.former, old.as_former(note))
-    coup = replace(coup, revision=old.revision + 1, correction=note, former=former)
+    coup = coup.revising(old, note)
     step.closed.append(coup)
     step.change(last=coup, prison=step.table.prison if step.table.settled else coup.prison)
 

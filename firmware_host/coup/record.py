@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from firmware_host.rules.house import Game, Rules
 from firmware_host.rules.points import total
@@ -101,6 +102,11 @@ class Coup(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def as_former(self, correction: Correction) -> Former:
         kept = (name for name in Former.__struct_fields__ if name != "correction")
         return Former(correction=correction, **{name: getattr(self, name) for name in kept})
+
+    def revising(self, old: "Coup", correction: Correction) -> "Coup":
+        """This coup, as the next revision of `old`."""
+        former = (*old.former, old.as_former(correction))
+        return replace(self, revision=old.revision + 1, correction=correction, former=former)
 
     def name(self) -> str:
         return f"{'Practice coup' if self.practice else 'Coup'} {self.coup}"

@@ -9,7 +9,15 @@ from firmware_host.coup.camera import (
     refuse_key,
     score_faults,
 )
-from firmware_host.coup.play import begin_coup, decide, hold, in_flight, is_taken_back, no_coup
+from firmware_host.coup.play import (
+    begin_coup,
+    decide,
+    hold,
+    in_flight,
+    is_taken_back,
+    no_coup,
+    says_coup_was_played,
+)
 from firmware_host.coup.record import Seen
 from firmware_host.coup.result import ENTRY_SECONDS, SAME_BALL_SECONDS, move_on, relight
 from firmware_host.coup.sequence import ANY, OPEN, STAY, WAITING, sequence
@@ -198,8 +206,7 @@ def contradict_camera(step: Step) -> None:
 
 def voids_unseen_spin(step: Step) -> bool:
     """The camera saw no launch, so only the croupier can say that there was a coup."""
-    has_said_so = bool(step.command.reason) or step.origin == "keypad"
-    return has_camera(step) and has_said_so and not in_flight(step)
+    return has_camera(step) and says_coup_was_played(step) and no_coup(step)
 
 
 # With no croupier

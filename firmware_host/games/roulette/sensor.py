@@ -62,10 +62,7 @@ def ball_counts(step: Step) -> bool:
 
 
 def launch_was_missed(step: Step) -> bool:
-    """Whether to believe a slowing with no launch.
-
-    From a wheel that repeats itself, it is noise.
-    """
+    """Whether to believe a slowing with no launch. From a repeating wheel, that is noise."""
     return not step.house.wheel_repeats and ball_counts(step)
 
 
@@ -217,9 +214,14 @@ def propose_number(step: Step) -> None:
     propose(step, number.pocket, number.doubt)
 
 
-def propose(step: Step, pocket: Pocket, doubt: str | None) -> None:
+def _make_way(step: Step) -> None:
+    """Void a coup in flight that is about an earlier ball."""
     if in_flight(step) and (has_number(step) or is_taken_back(step)):
         abandon(step)
+
+
+def propose(step: Step, pocket: Pocket, doubt: str | None) -> None:
+    _make_way(step)
     doubt = doubt or _why_out_of_turn(step, pocket)
     begin_coup(step)
     if pocket in WHEELS[rules_of(step).pockets]:
@@ -314,8 +316,7 @@ def missed_latest(step: Step) -> bool:
 
 
 def _void_missed(step: Step, count: int) -> None:
-    if in_flight(step) and (has_number(step) or is_taken_back(step)):
-        abandon(step)
+    _make_way(step)
     many = f" (one of {count})" if count > 1 else ""
     for _ in range(min(count, MOST_MISSED)):
         begin_coup(step)
