@@ -187,23 +187,14 @@ require_closed_table() {
   fi
 }
 
-# Whether a driver or a device in the configuration has this name.
-uses() {
-  grep -Eqs "^[^#]*(driver|device) *= *[\"']$1[\"']" "$config"
-}
-
-extras() {
-  if uses camera; then echo mqtt,camera; else echo mqtt; fi
-}
-
 install_packages() {
   # lgpio has no wheel for the Python of Trixie, and evdev has none at all.
   local package missing=() packages=(python3-venv python3-lgpio python3-evdev)
   [[ ! $kiosk ]] || packages+=("${kiosk_packages[@]}")
   # For the table's own Wi-Fi. Neither starts anything.
   [[ ! -x /usr/bin/nmcli ]] || packages+=(dnsmasq-base iw)
-  # A camera that names no webcam is the Pi's own module.
-  if uses camera && { uses pi || ! uses '/dev/v.*'; } && [[ ! -x /usr/bin/rpicam-vid ]]; then
+  # For a camera module, which may be chosen later from a phone. Only a Pi's apt has it.
+  if [[ ! -x /usr/bin/rpicam-vid ]] && apt-cache show rpicam-apps-lite &>/dev/null; then
     packages+=(rpicam-apps-lite)
   fi
   for package in "${packages[@]}"; do
@@ -223,7 +214,6 @@ fingerprint() {
     find firmware_host hardware sim systemd/tapis*.* pyproject.toml -type f ! -name '*.pyc' \
       -print0 | LC_ALL=C sort -z | xargs -0 sha256sum
     [[ ! -f $requirements ]] || cat "$requirements"
-    extras
   ) | sha256sum
 }
 
@@ -241,7 +231,7 @@ build() {
   "${PYTHON:-/usr/bin/python3}" -m venv --system-site-packages "$release"
   # Only lgpio and evdev come from the system, whose gpiozero is too old.
   "$release/bin/python" -m pip install --quiet --disable-pip-version-check --no-cache-dir \
-    --ignore-installed --no-warn-conflicts "${checkout}[$(extras)]" "${more[@]}"
+    --ignore-installed --no-warn-conflicts "${checkout}[camera,mqtt]" "${more[@]}"
   for unit in "$checkout"/systemd/*.{service,socket}; do
     put "${unit##*/}" "$release/units/${unit##*/}"
   done

@@ -1,11 +1,11 @@
-"""The source of version 0.1.0, from the repository's history."""
+"""The source of the last release, from the repository's history."""
 
 import io
 import subprocess
 import tarfile
 from pathlib import Path
 
-COMMIT = "8aca1f0"
+COMMIT = "b5824bb"
 
 
 def released(*paths):

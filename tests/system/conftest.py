@@ -32,7 +32,8 @@ def wheels(built):
     """What pip would fetch, for the guest's Python."""
     project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())
     wanted = [*project["build-system"]["requires"], *project["project"]["dependencies"]]
-    wanted += project["project"]["optional-dependencies"]["mqtt"]
+    extras = project["project"]["optional-dependencies"]
+    wanted += extras["camera"] + extras["mqtt"]
     folder = built / f"wheels-{hashlib.sha256(repr(wanted).encode()).hexdigest()[:8]}"
     if not folder.exists():
         pip = [sys.executable, "-m", "pip", "download", "--quiet", "--only-binary=:all:"]
@@ -57,9 +58,9 @@ def blank(built, wheels, shipped, tmp_path_factory):
         files.add(wheels, "srv/wheels")
         for name in shipped:
             files.add(CHECKOUT / name, f"home/pi/tapis/{name}")
-        with released(*SHIPPED) as old:
+        with released(*SHIPPED, "docs/install.md") as old:
             for member in old:
-                content, member.name = old.extractfile(member), f"home/pi/0.1.0/{member.name}"
+                content, member.name = old.extractfile(member), f"home/pi/released/{member.name}"
                 files.addfile(member, content)
 
     def make(name):

@@ -28,7 +28,11 @@ LAMPS = (
 
 def commands(page, containing):
     """The first block of commands or settings, in a page of the manual, that has this text."""
-    blocks = re.findall(r"```\w*\n(.*?)```", (CHECKOUT / page).read_text(), re.DOTALL)
+    return block((CHECKOUT / page).read_text(), containing)
+
+
+def block(text, containing):
+    blocks = re.findall(r"```\w*\n(.*?)```", text, re.DOTALL)
     return next(block for block in blocks if containing in block)
 
 

@@ -1,8 +1,11 @@
 """Other tables than the example, under the same unit, and the self-test."""
 
+import base64
 import json
 import threading
 
+import cv2
+import numpy as np
 import pytest
 
 from tests.system.machine import until
@@ -74,6 +77,20 @@ def test_lamps_on_the_network_and_a_backup_at_the_close(table):
     table.run("tapis close; systemctl stop tapis")
     newest = table.run("ls /media/usb/*.zip | tail -1")
     assert json.loads(table.run(f"tapis history --json --from {newest}"))["number"] == "9"
+
+
+def test_a_cameras_process_reads_frames_in_the_sandbox_and_its_own_memory(table):
+    film = table.folder / "film.avi"
+    writer = cv2.VideoWriter(str(film), cv2.VideoWriter.fourcc(*"MJPG"), 10, (640, 480))
+    writer.write(np.full((480, 640, 3), 128, np.uint8))
+    writer.release()
+    table.run("base64 --decode >/srv/film.avi", base64.b64encode(film.read_bytes()).decode())
+    configure(table, "roulette", '[wheel]\ndriver = "camera"\ndevice = "/srv/film.avi"\n')
+    # The process says this only once it has decoded a frame.
+    until(lambda: "camera-unset" in json.dumps(table.status()["faults"]), 240, pause=2)
+    process = f"/proc/{table.run('pgrep --uid tapis --full hardware.camera')}"
+    table.run(f"grep -m 1 cv2 {process}/maps; grep -x 'Seccomp:.2' {process}/status")
+    assert table.run(f"grep 'data size' {process}/limits").split()[3] == str(512 << 20)
 
 
 def selftest(table):

@@ -102,16 +102,17 @@ def test_the_helper_sets_the_table_up_and_serves_nobody_else(table, phone):
     assert "Only the table's web service" in refused
 
 
-def test_a_stick_takes_the_backups(table, phone):
+def test_a_fat_stick_takes_the_backups(table, phone):
     image = table.folder / "stick.img"
-    subprocess.run(["/usr/sbin/mke2fs", "-q", "-t", "ext4", image, "32M"], check=True)
+    subprocess.run(["/usr/sbin/mkfs.vfat", "-C", "-F", "32", image, "65536"], check=True)
     file = {"driver": "file", "filename": str(image)}
     table.monitor("blockdev-add", driver="raw", file=file, **{"node-name": "stick"})
     table.monitor("device_add", driver="usb-storage", drive="stick", port="2")
     (stick,) = until(lambda: phone.ask("GET", "/api/sticks"), 120)
     phone.ask("POST", "/api/sticks", {"id": stick["id"]})
     table.run("tapis close; tapis open")
-    until(lambda: table.run("ls /media/tapis/backups"), 120, pause=2)
+    until(lambda: table.attempt("ls /media/tapis/backups/*.zip").status == 0, 120, pause=2)
+    assert "sound" in table.tapis("verify --from $(ls /media/tapis/backups/*.zip | tail -1)")
 
 
 def test_a_new_password_is_kept_when_the_phone_comes_back(table, phone):

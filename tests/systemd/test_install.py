@@ -195,14 +195,9 @@ def test_an_example_or_an_upgrade_opens_nothing(root):
     assert not (root / CODE).exists()
 
 
-def test_a_camera_gets_its_libraries(root):
+def test_a_table_with_no_camera_gets_the_libraries_for_one(root):
     root.install()
-    asked = root / "opt/tapis/current/bin/python.arguments"
-    assert "[mqtt]" in asked.read_text()
-    camera = '"manual"\n[shoe]\ndriver = "camera"\ndevice = "pi"'
-    (root / CONFIG).write_text((root / CONFIG).read_text().replace('"manual"', camera))
-    root.install(same_version=True)
-    assert "[mqtt,camera]" in asked.read_text()
+    assert "[camera,mqtt]" in (root / "opt/tapis/current/bin/python.arguments").read_text()
 
 
 def test_an_upgrade_leaves_the_owners_files_and_choices_alone(root):
