@@ -125,14 +125,14 @@ class Archive(Action, frozen=True):
 
 class Reboot(Action, frozen=True):
     def carry_out(self, path: Path, by: str | None) -> None:
-        running_table.require_no_coup(path)
+        running_table.require_nothing_to_lose(path)
         running_table.journal(path, "The machine is restarted", by)
         machine.systemctl("reboot", "--no-block")
 
 
 class ShutDown(Action, frozen=True):
     def carry_out(self, path: Path, by: str | None) -> None:
-        running_table.require_no_coup(path)
+        running_table.require_nothing_to_lose(path)
         running_table.journal(path, "The machine is shut down", by)
         machine.systemctl("poweroff", "--no-block")
 

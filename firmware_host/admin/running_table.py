@@ -49,22 +49,29 @@ def state_dir(path: Path) -> Path:
     )
 
 
-def require_no_coup(path: Path) -> None:
-    """A table that does not answer is no reason to refuse: a restart may be its cure."""
+def require_nothing_to_lose(path: Path) -> None:
+    """Before a stop. A table that does not answer is not refused: a restart may be its cure."""
 
-    def phase() -> str:
-        with suppress(Problem):
-            return ask_status(config_in_use(path).state_dir).phase
-        return "closed"
+    def check() -> None:
+        try:
+            status = ask_status(config_in_use(path).state_dir)
+        except Problem:
+            return
+        if any(fault.code == "disk" for fault in status.faults):
+            raise Problem(
+                "The disk cannot be written, and a stop would lose what waits for it. "
+                "Mend the disk first."
+            )
+        if status.phase not in ("closed", "betting", "result"):
+            raise Problem("A coup is in play. Wait for its end, or void it.")
 
-    if as_table_user(str, phase) not in ("closed", "betting", "result"):
-        raise Problem("A coup is in play. Wait for its end, or void it.")
+    as_table_user(type(None), check)
 
 
 def restart(path: Path, by: str | None) -> None:
     """With the file as it is now. A mistake in that would leave the table stopped."""
     folder = Path(as_table_user(str, lambda: load_config(path).table.state_dir))
-    require_no_coup(path)
+    require_nothing_to_lose(path)
     journal(path, "The table is restarted", by)
     if is_helper():
         systemctl("restart", "tapis")

@@ -19,7 +19,8 @@ MOUNT_POINT = str(PurePath(STICK_FOLDER).parent)
 UNIT = "media-tapis.mount"
 
 _OWNED = "uid={},gid={},umask=027"
-_OPTIONS = {"vfat": f"{_OWNED},flush", "exfat": _OWNED, "ext4": "noatime"}
+# A backup is named after its table, in any script, and FAT may be ASCII by default.
+_OPTIONS = {"vfat": f"{_OWNED},flush,utf8", "exfat": _OWNED, "ext4": "noatime"}
 _UUID = re.compile(r"[0-9A-Fa-f-]{4,40}")
 _UNIT_TEXT = """\
 # Written by Tapis, for the USB stick that a manager chose for backups.

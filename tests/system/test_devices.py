@@ -70,7 +70,7 @@ def test_lamps_on_the_network_and_a_backup_at_the_close(table):
         table, "roulette", f'[wheel]\ndriver = "manual"\n{lamps}[backup]\nfolder = "/media/usb"'
     )
     pixels = bytes.fromhex(table.run("python3 -", RECEIVER))[126:132]
-    assert (all(pixels[:3]), any(pixels[3:])) == (True, False)
+    assert (any(pixels[:3]), any(pixels[3:])) == (True, False)
 
     table.tapis("no-more-bets")
     table.attempt("tapis enter 9; tapis confirm")

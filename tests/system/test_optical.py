@@ -27,7 +27,8 @@ def lit(table):
 
 def test_edges_give_the_number_and_a_button_lights_it(table):
     table.power_on(kernel="systemd.mask=tapis-web.service")
-    table.run(f"tapis init optical -c - >{CONFIG}")
+    # The exact clock skips idle time, so a minute passes between any two of the test's steps.
+    table.run(f"tapis init optical -c - | sed '/^.table.$/a lit_seconds = 0' >{CONFIG}")
     table.write("/root/sensors.py", SENSORS)
     table.shut_down()
 

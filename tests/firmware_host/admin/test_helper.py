@@ -2,12 +2,14 @@
 
 import json
 import socket
+from types import SimpleNamespace
 
 import pytest
 
-from firmware_host.admin import actions
+from firmware_host.admin import actions, running_table
 from firmware_host.admin.allowed import STICK_FOLDER, Forbidden
 from firmware_host.admin.asking import ask
+from firmware_host.coup.faults import Fault
 from firmware_host.errors import BadInput, Problem
 from tests.support.daemon import RunningTable
 from tests.support.machine import HelperSocket
@@ -95,6 +97,7 @@ def test_only_a_free_usb_stick_is_mounted(machine, config_path):
     actions.UseStick("AB12-CD34").carry_out(config_path, "ada")
     unit = (machine.root / "etc/systemd/system/media-tapis.mount").read_text()
     assert "Options=nosuid,nodev,noexec,uid=" in unit
+    assert ",utf8\n" in unit
     assert r"WantedBy=dev-disk-by\x2duuid-AB12\x2dCD34.device" in unit
     assert machine.calls("systemctl") == ["enable --now media-tapis.mount"]
     assert STICK_FOLDER in config_path.read_text()
@@ -119,6 +122,15 @@ def test_only_a_manager_shuts_down_and_not_in_a_coup(machine, tmp_path, monkeypa
             assert client.post("/api/shutdown").status_code == 200
         assert machine.calls("systemctl") == ["poweroff --no-block"]
         assert "The machine is shut down" in table.tapis("log").stdout
+
+
+@pytest.mark.parametrize("action", [actions.Restart(), actions.Reboot(), actions.ShutDown()])
+def test_nothing_stops_a_table_whose_disk_has_failed(machine, config_path, monkeypatch, action):
+    status = SimpleNamespace(phase="betting", faults=[Fault("disk", "it is full")])
+    monkeypatch.setattr(running_table, "ask_status", lambda _: status)
+    with pytest.raises(Problem, match="a stop would lose"):
+        action.carry_out(config_path, "ada")
+    assert machine.calls("systemctl") == []
 
 
 def test_with_no_helper_a_table_restarts_and_archives_and_the_machine_is_left_alone(tmp_path):
