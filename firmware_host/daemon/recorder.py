@@ -14,6 +14,7 @@ from threading import Thread
 from firmware_host.config import Config
 from firmware_host.controller.capture import encode_line, header_of
 from firmware_host.controller.core import Controller
+from firmware_host.files.durable import give_to_owner
 
 FOLDER_NAME = "recordings"
 BATCH_SECONDS = 10.0
@@ -126,6 +127,8 @@ class Recorder:
         """Delete the oldest files until a whole new one fits, and name it."""
         folder = self._state_dir / FOLDER_NAME
         folder.mkdir(exist_ok=True)
+        # Whatever the umask, since a card table's recordings show what is left in the shoe.
+        give_to_owner(folder, self._state_dir, 0o750)
         files = recordings(self._state_dir)
         total = header_size + self._cap // FILES_TO_THE_CAP
         for kept, file in enumerate(reversed(files), start=1):

@@ -67,9 +67,12 @@ def _replacing(path: Path, *, private: bool) -> Iterator[BinaryIO]:
 def give_to_owner(file: Path | int, folder: Path, mode: int = PRIVATE) -> None:
     """Under sudo, a new file must still be usable by the folder's owner, who runs the service."""
     owner = folder.stat()
-    with suppress(PermissionError):  # a USB stick may know neither modes nor owners
+    with suppress(PermissionError):  # the daemon's unit forbids it, and a USB stick has no owners
         os.chown(file, owner.st_uid if os.geteuid() == 0 else -1, owner.st_gid)
-        os.chmod(file, mode)  # noqa: PTH101 (it may be a descriptor)
+    made = os.stat(file)  # noqa: PTH116 (it may be a descriptor)
+    with suppress(PermissionError):  # a USB stick has no modes either
+        # A file that is left in the wrong group must not be opened to that group.
+        os.chmod(file, mode if made.st_gid == owner.st_gid else mode & made.st_mode)  # noqa: PTH101
 
 
 def give_to_caller(file: Path) -> None:

@@ -86,3 +86,11 @@ def test_the_doctors_report_names_a_fault_and_not_its_card(tmp_path):
         _, text = bundle(table, "bundle.zip")
         assert f"{table.faults()[0]}: withheld" in text
         assert shown(["2D", "3D"], text) == []
+
+
+def test_other_users_cannot_read_the_recordings(tmp_path):
+    (recordings := tmp_path / "state/recordings").mkdir(parents=True)
+    recordings.chmod(0o755)
+    with RunningTable(tmp_path, "trente-et-quarante", SHOE) as table:
+        table.stop()
+    assert recordings.stat().st_mode & 0o777 == 0o750
