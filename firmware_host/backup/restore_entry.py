@@ -149,6 +149,10 @@ def journal_restore(
     write_at_rest(folder, checkpoint, "restore", text, restore=restore, **signed)
 
     notes = [f"Entry {checkpoint.entry + 1}: {text}. The next coup is {last + 1}."]
+    notes.append(
+        "The win is not known until you have given any figures that are lost, "
+        f'and then "tapis vouch {checkpoint.entry + 1}".'
+    )
     if outdated:
         notes.append("The prison is empty, and nobody is on duty. A card game needs a new shoe.")
     if outdated and later.prison and known and known.coups == last:

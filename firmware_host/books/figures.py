@@ -65,9 +65,21 @@ def _amended(number: int, journal: DatedJournal) -> Given:
     if number > journal.head:
         return Given()
     entry = journal.journal.entry(number)
+    if damaged := _damaged_original(entry, journal):
+        raise Refused(
+            f"Entry {damaged.entry} is damaged, so nothing tells which figure it was. "
+            "Give the figure again with its --day, and then vouch for the sheet."
+        )
     later = journal.journal.search(("remark",), '"withdraws":', first=number)
     is_withdrawn = any(each.withdraws == number for each in later)
     kind = entry.command and figure_kind(entry.command)
     if not entry.command or not kind or entry.practice or is_withdrawn:
         return Given()
     return Given(number, kind, amount_of(entry.command))
+
+
+def _damaged_original(entry: Entry, journal: DatedJournal) -> Entry | None:
+    """An amendment names the entry before it, and counts only if that leads back to a figure."""
+    while entry.command and entry.command.command == "bank" and entry.command.amend:
+        entry = journal.journal.entry(entry.command.amend)
+    return entry if entry.kind == "damaged" else None

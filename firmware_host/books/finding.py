@@ -48,16 +48,20 @@ def sittings_around(
             break
         look *= 4
     sittings.finish()
+    if sittings.all and sittings.read_to == journal.head:
+        sittings.all[-1].is_cut_short = journal.journal.is_behind
     for entry in late:
         command = entry.command
-        if entry.entry > sittings.read_to and command and (command.amend or command.day):
+        if command and command.command == "vouch":
+            sittings.take_vouching(journal.dated(entry))
+        elif entry.entry > sittings.read_to and command and (command.amend or command.day):
             sittings.take_figure(journal.dated(entry))
     return sittings
 
 
 def _late_entries(journal: DatedJournal, after: int, last: int) -> list[Entry]:
-    """The entries that amend, withdraw or add a figure of an earlier day."""
-    marks = '"amend":', '"day":', '"withdraws":'
+    """The entries that amend, withdraw, add or vouch for the figures of an earlier day."""
+    marks = '"amend":', '"day":', '"withdraws":', '"command":"vouch"'
     kinds: tuple[Kind, ...] = "command", "remark"
     return [*journal.journal.search(kinds, *marks, first=after + 1, last=last)]
 

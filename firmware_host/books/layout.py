@@ -12,6 +12,7 @@ from firmware_host.books.sheet import Period, Sheet, SittingLine, Totals
 from firmware_host.books.sittings import Figure
 from firmware_host.coup.bank import FIGURE_NAMES
 from firmware_host.coup.record import Coup, Former
+from firmware_host.journal.entries import Entry
 
 Row = tuple[str, ...]
 
@@ -143,16 +144,7 @@ def details(sheet: Sheet) -> list[Section]:
         Section(
             "Restores and gaps",
             ("Entry", "Time", "What", "By", "Why"),
-            [
-                (
-                    str(each.entry),
-                    _time(each.time, zone),
-                    each.text,
-                    each.by or "",
-                    each.reason or "",
-                )
-                for each in sheet.restores
-            ],
+            [_loss(entry, zone) for entry in (*sheet.restores, *sheet.vouched)],
             [0],
         ),
     )
@@ -215,6 +207,14 @@ def _figure(figure: Figure, money: Money, zone: str) -> Iterator[Row]:
             given.by or "",
             "; ".join(filter(None, note)),
         )
+
+
+def _loss(entry: Entry, zone: str) -> Row:
+    """A restore or a gap, or the `vouch` that followed."""
+    vouch = entry.command
+    text = f"No figure is missing at entry {vouch.value}" if vouch else entry.text
+    signed = vouch or entry
+    return str(entry.entry), _time(entry.time, zone), text, signed.by or "", signed.reason or ""
 
 
 def _corrections(coup: Coup, zone: str) -> Iterator[Row]:

@@ -8,6 +8,7 @@ from msgspec.structs import asdict, replace
 
 from firmware_host.books.dating import DatedJournal, parse_time
 from firmware_host.books.figures import place_figure
+from firmware_host.books.losses import check_vouch
 from firmware_host.config import Config
 from firmware_host.controller.inputs import CommandInput
 from firmware_host.controller.state import State
@@ -45,7 +46,7 @@ def looked_up(line: CommandInput, past: Past, state: State, config: Config) -> C
     if needs == "coups":
         found = find_coups(line, past, practice=state.table.practice)
     elif needs and isinstance(past, Reader):
-        find = _find_figure if needs == "figure" else _find_time
+        find = {"figure": _find_figure, "loss": _find_loss, "time": _find_time}[needs]
         try:
             found = find(line, DatedJournal(past, config), replace(state, now=line.t))
         except (Refused, BadInput) as refusal:
@@ -71,6 +72,11 @@ def _find_figure(command: Command, journal: DatedJournal, state: State) -> Found
         phase=state.table.phase,
     )
     return Found(given=place_figure(command, journal, upcoming))
+
+
+def _find_loss(command: Command, journal: DatedJournal, _: State) -> Found:
+    check_vouch(command, journal)
+    return NOTHING
 
 
 def _find_time(command: Command, journal: DatedJournal, state: State) -> Found:

@@ -100,6 +100,7 @@ class Sheet(Period, kw_only=True):
     figures: list[Figure]
     corrected: list[Coup]
     restores: list[Entry]
+    vouched: list[Entry]
     damage: list[str]
     """All damage met while reading, even beyond these days: it may have held an amendment."""
 
@@ -153,7 +154,8 @@ def sheet_of(
     whole.croupiers = dict(sum((Counter(day.croupiers) for day in days), Counter()))
     _set_pace(whole, counted, selection)
     shown = [] if selection.is_partial else counted
-    mishaps = {entry.entry: entry for each in counted for entry in each.sitting.mishaps}.values()
+    losses = {entry.entry: entry for each in counted for entry in each.sitting.losses}.values()
+    vouched = {entry.entry: entry for each in counted for entry in each.sitting.vouchings}.values()
     terms = counted[-1].sitting.terms
     return Sheet(
         **{name: getattr(whole, name) for name in Period.__struct_fields__},
@@ -164,7 +166,8 @@ def sheet_of(
         sittings=[*map(_line, shown)],
         figures=[figure for each in shown for figure in each.sitting.figures],
         corrected=corrected,
-        restores=[replace(entry, terms=None) for entry in mishaps if entry.restore],
+        restores=[replace(entry, terms=None) for entry in losses if entry.restore],
+        vouched=[replace(entry, terms=None) for entry in vouched],
         damage=damage,
         entries=dated.head,
         head=dated.head_hash.hex(),
@@ -205,18 +208,19 @@ def _period(counted: Sequence[Counted], practice_coups: int, selection: Selectio
     )
     # The bank is not counted when the croupier or the shoe changes.
     if selection == EVERY_COUP:
-        counted = win.banked(counted)
+        period.lacks, counted = win.lacks(counted), win.banked(counted)
         period.opening, period.bank_closed = counted[0].opening, counted[-1].closing
         period.fills, period.credits = win.total(counted, "fill"), win.total(counted, "credit")
         period.drop = win.total(counted, "drop")
         period.between_sittings = win.between_sittings(counted)
-        period.win, period.lacks = win.win_of(counted), win.lacks(counted)
+        period.win = None if period.lacks else win.win_of(counted)
         period.missing = [_explained(lack, period.zone) for lack in period.lacks]
     return period
 
 
 def _explained(lack: Lack, zone: str) -> str:
     time = lack.time and f"{time_in(zone, lack.time):%Y-%m-%d %H:%M:%S}"
+    vouch = f'Give any that is missing, and then "tapis vouch {lack.entries}".'
     match lack.what:
         case "not-closed":
             return "There is no closing count yet."
@@ -226,7 +230,12 @@ def _explained(lack: Lack, zone: str) -> str:
                 "A report over both days needs no such count."
             )
         case "damaged":
-            return f"Entry {lack.entry} is damaged, and may have been a figure."
+            what = f"Entries {lack.entries} are" if lack.last_entry else f"Entry {lack.entry} is"
+            return f"{what} damaged, and may have held a figure. {vouch}"
+        case "lost" if lack.entry:
+            return f"Figures may have been lost before entry {lack.entry}, at {time}. {vouch}"
+        case "lost":
+            return 'The journal has lost its end. "tapis status" says what to do.'
         case "currency":
             return f"The currency changed on {lack.day}, so the days cannot be summed."
     entry = f" (entry {lack.entry})" if lack.entry else ""

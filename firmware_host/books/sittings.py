@@ -10,6 +10,7 @@ from msgspec import Struct, field
 
 from firmware_host.books.dating import day_of
 from firmware_host.books.gaming_day import day_begins, wall_of
+from firmware_host.books.losses import is_loss, vouched_for
 from firmware_host.coup.bank import COUNTS, MOVES, amount_of, figure_kind
 from firmware_host.coup.commands import Command, FigureKind
 from firmware_host.journal.entries import Entry, Terms, timestamp
@@ -39,7 +40,7 @@ class Figure(Signed, kw_only=True):
     kind: FigureKind
     amendments: list[Amendment] = []
     cancelled: bool = False
-    """It was amended to 0."""
+    """It was amended to 0, and not as the count of an empty bank."""
 
     late: bool = False
     """It was given for a named day, so its time says nothing of when the chips moved."""
@@ -77,8 +78,14 @@ class Sitting(Struct, kw_only=True):
     corrections: int = 0
     """Those made from its opening to the next, to any coup."""
 
-    mishaps: list[Entry] = []
-    """The restores and the damaged entries that touch it."""
+    losses: list[Entry] = []
+    """The restores, gaps and damaged entries that touch it."""
+
+    vouchings: list[Entry] = []
+    """Each `vouch` that names any of those."""
+
+    is_cut_short: bool = False
+    """It is the last in a journal that has lost its end, and no gap is declared yet."""
 
     doubts: dict[int, Entry] = {}
     """Its first entry in each stretch for which nothing vouched for the clock."""
@@ -102,6 +109,12 @@ class Sitting(Struct, kw_only=True):
         return not move.late and move.entry > self.counted_in and self.count("closing") is not None
 
     @property
+    def open_losses(self) -> list[Entry]:
+        """Those for which nobody has vouched."""
+        spans = [vouched_for(entry.command) for entry in self.vouchings]
+        return [loss for loss in self.losses if not any(loss.entry in span for span in spans)]
+
+    @property
     def moves(self) -> list[Figure]:
         return [figure for figure in self.figures if figure.kind in MOVES]
 
@@ -109,7 +122,7 @@ class Sitting(Struct, kw_only=True):
     def is_quiet(self) -> bool:
         """Nothing has changed its bank since it opened."""
         unmoved = all(map(self.precedes_opening_count, self.moves))
-        return unmoved and not (self.last_coup or self.mishaps)
+        return unmoved and not (self.last_coup or self.losses)
 
     @property
     def had_bank(self) -> bool:
@@ -138,14 +151,14 @@ class Sittings:
         self._latest = ""
         self._terms: Terms | None = None
         self._turn = "~"
-        self._next_mishaps: list[Entry] = []
+        self._next_losses: list[Entry] = []
         self._next_moves: list[Figure] = []
         self._figures: dict[int, tuple[Sitting | None, Figure | None]] = {}
 
     def take(self, entry: Entry) -> None:
         self.read_to = entry.entry
-        if entry.restore or entry.kind == "damaged":
-            self._take_mishap(entry)
+        if is_loss(entry):
+            self._take_loss(entry)
         if entry.kind in _WRITTEN_AT_REST:
             self._is_begun = self._is_begun or entry.entry == 1
             return
@@ -211,9 +224,9 @@ class Sittings:
             opened=opened,
             began_in=entry.entry,
             figures=self._next_moves,
-            mishaps=self._next_mishaps,
+            losses=self._next_losses,
         )
-        self._next_moves, self._next_mishaps = [], []
+        self._next_moves, self._next_losses = [], []
         self.all.append(sitting)
         self._set_turn(day, entry)
         return sitting
@@ -238,6 +251,8 @@ class Sittings:
         self._open = None
         is_empty = sitting.is_quiet and not sitting.figures
         counts = may_merge and entry.command is not None and entry.command.value is not None
+        # Earlier releases, which stored no limits, listed a new table's empty first sitting.
+        was_on_a_sheet = may_merge and len(self.all) == 1 and sitting.terms.limits is None
         if sitting.from_turn and (is_empty or (may_merge and _ends(self.all[-2], sitting))):
             # Play ended before the turn, so the figures are the day before's.
             morning, sitting = self.all.pop(), self.all[-1]
@@ -246,12 +261,7 @@ class Sittings:
             if not may_merge:
                 return
             sitting.figures += morning.figures
-        elif (
-            is_empty
-            and not counts
-            and not sitting.opened_in
-            and (len(self.all) > 1 or not may_merge)
-        ):
+        elif is_empty and not (counts or sitting.opened_in or was_on_a_sheet):
             # Nobody opened it: the table was new, or an earlier release's practice left it open.
             self.all.pop()
             return
@@ -264,12 +274,12 @@ class Sittings:
             self._open.seconds += max(wall_of(time) - wall_of(self._timed_from), 0)
         self._timed_from = None
 
-    def _take_mishap(self, entry: Entry) -> None:
+    def _take_loss(self, entry: Entry) -> None:
         """Note a restore or damage on the sittings on both sides, since either may lack data."""
         if self.all:
-            self.all[-1].mishaps.append(entry)
+            self.all[-1].losses.append(entry)
         if not self._open or entry.time >= self._turn:
-            self._next_mishaps.append(entry)
+            self._next_losses.append(entry)
 
     def sitting_for(self, command: Command, entry: Entry) -> Sitting | None:
         """The sitting to which a new figure belongs.
@@ -292,6 +302,12 @@ class Sittings:
         """The last sitting is over and done with, and was of another day than this entry."""
         return self.all[-1].was_over_by(entry.time) and day_of(entry) != self.all[-1].day
 
+    def take_vouching(self, entry: Entry) -> None:
+        if span := vouched_for(entry.command):
+            for sitting in self.all:
+                if any(loss.entry in span for loss in sitting.losses):
+                    sitting.vouchings.append(entry)
+
     def take_figure(self, entry: Entry) -> None:
         command = entry.command
         if not command or not (kind := figure_kind(command)) or entry.entry in self.withdrawn:
@@ -313,7 +329,8 @@ class Sittings:
             signed |= {"amount": amount, "by": command.by, "reason": command.reason}
             if figure:
                 figure.amendments.append(Amendment(was=figure.amount, **signed))
-                figure.amount, figure.cancelled = amount, not amount and command.command == "bank"
+                figure.amount = amount
+                figure.cancelled = command.command == "bank" and not (amount or command.empty)
             else:
                 figure = Figure(kind=kind, late=command.day is not None, **signed)
                 (sitting.figures if sitting else self._next_moves).append(figure)
@@ -341,7 +358,7 @@ def _note_terms(sitting: Sitting, entry: Entry) -> None:
 def _ends(night: Sitting, morning: Sitting) -> bool:
     """Whether the only thing after the turn of the day was the closing of the night before."""
     is_own = any(figure.late or figure.kind in COUNTS for figure in morning.figures)
-    return not (morning.last_coup or morning.mishaps or is_own or night.figure("closing"))
+    return not (morning.last_coup or morning.losses or is_own or night.figure("closing"))
 
 
 def _counted_in(sitting: Sitting, command: Command, entry: Entry) -> int:

@@ -8,6 +8,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from firmware_host.books.losses import runs
 from firmware_host.books.sittings import Sitting
 from firmware_host.coup.commands import FigureKind
 
@@ -23,10 +24,17 @@ class Counted(Struct):
 class Lack(Struct, frozen=True):
     """One reason why the win is not known."""
 
-    what: Literal["opening", "closing", "not-closed", "turn", "damaged", "currency"]
+    what: Literal["opening", "closing", "not-closed", "turn", "damaged", "lost", "currency"]
     day: date
     time: str | None = None
     entry: int | None = None
+    last_entry: int | None = None
+    """Where a run of damaged entries ends."""
+
+    @property
+    def entries(self) -> str:
+        """As `vouch` takes them."""
+        return f"{self.entry}-{self.last_entry}" if self.last_entry else str(self.entry)
 
 
 def with_counts(sittings: Iterable[Sitting]) -> list[Counted]:
@@ -65,7 +73,9 @@ def total(counted: Iterable[Counted], kind: FigureKind) -> Decimal:
 
 
 def lacks(counted: Sequence[Counted]) -> list[Lack]:
-    return list(dict.fromkeys((*_missing_counts(counted), *_damage(counted), *_changes(counted))))
+    """A loss counts in any sitting, since it may be why the sitting seems to have had no bank."""
+    with_bank = banked(counted)
+    return [*dict.fromkeys(_missing_counts(with_bank)), *_losses(counted), *_changes(with_bank)]
 
 
 def _missing_counts(counted: Sequence[Counted]) -> Iterator[Lack]:
@@ -92,11 +102,19 @@ def _runs_on(before: Counted | None, after: Counted | None) -> bool:
     return before.sitting.to_turn or before.sitting.day == after.sitting.day
 
 
-def _damage(counted: Sequence[Counted]) -> Iterator[Lack]:
-    """A damaged entry may have been a figure."""
+def _losses(counted: Sequence[Counted]) -> Iterator[Lack]:
+    """Each may have taken a figure with it. One that touches two sittings is named once."""
+    named: set[int] = set()
     for sitting in (each.sitting for each in counted):
-        if damaged := next((entry for entry in sitting.mishaps if not entry.restore), None):
-            yield Lack("damaged", sitting.day, entry=damaged.entry)
+        for first, last in runs(loss for loss in sitting.open_losses if loss.entry not in named):
+            if first.restore:
+                yield Lack("lost", sitting.day, first.time, first.entry)
+            else:
+                last_entry = None if last is first else last.entry
+                yield Lack("damaged", sitting.day, None, first.entry, last_entry)
+        named |= {loss.entry for loss in sitting.losses}
+        if sitting.is_cut_short:
+            yield Lack("lost", sitting.day)
 
 
 def _changes(counted: Sequence[Counted]) -> Iterator[Lack]:
@@ -116,7 +134,7 @@ def between_sittings(counted: Sequence[Counted]) -> Decimal:
 
 def win_of(counted: Sequence[Counted]) -> Decimal | None:
     opening, closing = counted[0].opening, counted[-1].closing
-    if opening is None or closing is None or lacks(counted):
+    if opening is None or closing is None:
         return None
     moved = total(counted, "credit") + total(counted, "drop") - total(counted, "fill")
     return closing - opening - between_sittings(counted) + moved

@@ -55,7 +55,9 @@ PARAMETERS: dict[Argument, list[Callable[[Any], Any]]] = {
             "--amend", type=click.IntRange(min=1), metavar="ENTRY", help="The figure to put right."
         ),
         click.option("--day", type=_day, metavar="DATE", help="Its gaming day, if not the latest."),
+        click.option("--empty", is_flag=True, help="The count really was 0, so do not cancel it."),
     ],
+    "entries": [click.argument("value", metavar="ENTRY")],
     "time": [
         click.argument("value", metavar="TIME", nargs=-1, required=True),
         click.option(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from firmware_host.coup.bank import FIGURE_NAMES, Given, amount_of, figure_kind
+from firmware_host.coup.bank import COUNTS, FIGURE_NAMES, Given, amount_of, figure_kind
 from firmware_host.coup.commands import COMMANDS, Command, FigureKind
 from firmware_host.coup.record import Coup
 from firmware_host.coup.step import Step
@@ -103,7 +103,9 @@ def _figure(step: Step, kind: FigureKind, entry: int) -> str:
     said = f"Entry {entry} records the {FIGURE_NAMES[kind]}{day}: {amount:,}."
     if given.amount is not None:
         said += f" Entry {given.entry} gave it as {given.amount:,}."
-        said += " It is cancelled." * (not amount)
+        if not (amount or step.command.empty):
+            said += " It is cancelled."
+            said += " If the bank really held nothing, give it as empty." * (kind in COUNTS)
     if given.in_break:
         said += " It belongs to the break. A slip from an earlier sitting needs its day named."
     return said
@@ -125,6 +127,8 @@ def outcome(view: View, step: Step | None, entry: int) -> str:
         said.append(f"{table.croupier or 'Nobody'} is on duty.")
     if step and name == "clock":
         said.append(f"Entry {step.command.amend or entry} is now dated {step.command.value}.")
+    if step and name == "vouch":
+        said.append(f"Entry {entry} records that no figure is missing at {step.command.value}.")
     if name and COMMANDS[name].clerical:
         return " ".join(said)
     if step and step.found.history:

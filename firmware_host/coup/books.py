@@ -2,7 +2,7 @@
 
 from msgspec.structs import asdict, replace
 
-from firmware_host.coup.bank import FIGURE_NAMES, Given, amount_of, parse_figure
+from firmware_host.coup.bank import COUNTS, FIGURE_NAMES, Given, amount_of, parse_figure
 from firmware_host.coup.commands import Refused
 from firmware_host.coup.step import Step
 from firmware_host.coup.table import RealPlay, Table
@@ -28,7 +28,9 @@ def check_figure(step: Step) -> None:
     command, given = step.command, step.found.given or Given()
     if command.kind is None:
         raise Refused(f'"bank" needs a kind: {", ".join(FIGURE_NAMES)}.')
-    parse_figure(step.value("an amount"))
+    amount = parse_figure(step.value("an amount"))
+    if command.empty and (amount or command.kind not in COUNTS):
+        raise Refused("Only an opening or a closing count of 0 can be given as empty.")
     _refuse_in_practice(step)
     if command.amend and command.day:
         raise Refused("An amended figure stays in its day. Give --amend or --day, and not both.")

@@ -9,7 +9,7 @@ from firmware_host.errors import Problem
 
 Argument = Literal[
     "bank", "ball-or-card", "card", "position", "gap", "count", "game", "coup", "result", "limits",
-    "figure", "name", "on-or-off", "time",
+    "figure", "entries", "name", "on-or-off", "time",
 ]  # fmt: skip
 FigureKind = Literal["opening", "fill", "credit", "drop", "closing"]
 Subject = Literal["table", "coup", "rows", "prison", "nothing"]
@@ -29,7 +29,7 @@ class Definition(Struct, frozen=True):
     place: Literal["coup", "table", "history", "day"] = "table"
     """On the console: the large buttons, the small, each closed coup, or the manager's page."""
 
-    needs: Literal["coups", "figure", "time"] | None = None
+    needs: Literal["coups", "figure", "loss", "time"] | None = None
     """What must be looked up in the journal before it is given."""
 
     clerical: bool = False
@@ -120,6 +120,17 @@ COMMANDS = {
         place="day",
         needs="figure",
     ),
+    "vouch": Definition(
+        "Say that no figure is missing after a restore, a gap or damage.",
+        ("entries",),
+        'First compare the sheets with the slips, and give what is lost with "bank --day". ENTRY '
+        "is as the sheet names it, such as 57 or 57-60. The win is then known again.",
+        role="manager",
+        about="nothing",
+        clerical=True,
+        place="day",
+        needs="loss",
+    ),
     "clock": Definition(
         "Say what time it is, if nothing vouches for the clock.",
         ("time",),
@@ -178,6 +189,9 @@ class Command(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     day: Annotated[str, Meta(pattern=r"\A[0-9]{4}-[0-9]{2}-[0-9]{2}\Z")] | None = None
     """The gaming day that a figure of the bank is for, if not the latest."""
+
+    empty: bool = False
+    """A count that is amended to 0 really was 0. Otherwise 0 cancels it."""
 
     by: Text | None = None
     reason: Text | None = None

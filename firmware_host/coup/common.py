@@ -152,6 +152,7 @@ TABLE_ROWS = sequence(
     ("correct",  ANY,                     STAY,      has_history,    correct_coup),
     ("croupier", ANY,                     STAY,      None,           change_croupier),
     ("bank",     ANY,                     STAY,      None,           check_figure),
+    ("vouch",    ANY,                     STAY,      None,           None),
     ("clock",    ANY,                     STAY,      None,           None),
 )
 

@@ -31,7 +31,7 @@ RETRY_SECONDS = 600.0
 LONGEST_SECONDS = 3600.0
 STOP_SECONDS = 10.0
 
-_CHANGE_THE_BOOKS = ("close", "bank", "correct", "clock")
+_CHANGE_THE_BOOKS = ("close", "bank", "vouch", "correct", "clock")
 
 log = logging.getLogger(__name__)
 

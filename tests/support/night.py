@@ -101,6 +101,8 @@ def three_tables(folder):
     three.deal(NOIR_WINS, NOIR_WINS)
     three.at("2026-10-25 00:20")
     three.restore(before, "--last-coup", 4, "--by", "Claire", "--reason", "the card died")
+    [restore] = three.sheet()["restores"]
+    three.table.give("vouch", restore["entry"], by="Claire")
     three.table.give("new-shoe")
     three.deal(NOIR_WINS)
     three.at("2026-10-25 05:00").give("close", "33250", by="Claire")

@@ -131,3 +131,13 @@ def test_a_night_is_dated_afterwards_from_its_sheet(stale):
     assert days(stale) == [("01", "10"), ("02", "25")]
     assert stale.sheet()["opened"] == "2026-03-02T20:00:00.000Z"
     assert table.status.clock == "sure"
+
+
+def test_a_new_table_that_is_closed_unplayed_has_had_no_sitting(tmp_path):
+    books = Timed(tmp_path, "2026-03-01 12:00")
+    books.table.give("close")
+    books.writer.close()
+    books.start()
+    books.at("2026-03-01 20:00").give("open", 100)
+    books.enter("1")
+    assert [sitting["opening"] for sitting in books.sheet()["sittings"]] == ["100"]

@@ -140,6 +140,19 @@ def test_a_bank_that_is_counted_at_0_is_a_count(books):
     assert wins(books) == ["-50000"]
 
 
+@pytest.mark.parametrize(("kind", "win"), [("opening", "40000"), ("closing", "-50000")])
+def test_a_count_can_be_amended_to_a_true_0(books, kind, win):
+    table = books.table
+    table.give("close", 40_000)
+    for _ in range(2):
+        assert "give it as empty" in table.give("bank", 0, kind=kind, reason="cleaned out")
+        assert wins(books) == [None]
+    assert "cancelled" not in table.give("bank", 0, kind=kind, empty=True, reason="cleaned out")
+    assert wins(books) == [win]
+    assert "count of 0" in table.refuses("bank", 5, kind=kind, empty=True, reason="slip")
+    assert "count of 0" in table.refuses("bank", 0, kind="fill", empty=True)
+
+
 def test_a_closing_count_that_play_has_overtaken_gives_no_win(books):
     books.table.give("bank", 40_000, kind="closing")
     books.enter("2")
@@ -179,7 +192,8 @@ def test_a_damaged_entry_is_named_and_leaves_the_win_unknown(books):
     books.journal.write_bytes(books.journal.read_bytes().replace(b":12345", b":12346"))
     sheet = books.sheet()
     assert (sheet["win"], sheet["fills"]) == (None, "0")
-    assert sheet["missing"] == [f"Entry {fill} is damaged, and may have been a figure."]
+    [why] = sheet["missing"]
+    assert why.startswith(f"Entry {fill} is damaged")
     assert sheet["damage"] == [f"Entry {fill} does not match its hash"]
     [row] = csv.DictReader(books.tapis("report", "--csv").stdout.splitlines())
     assert (row["win"], row["damage"]) == ("", sheet["damage"][0])
