@@ -60,12 +60,13 @@ class Controller:
         self._sensors = Sensors(config, saved.bookmark)
         house = self._setup.house
         table = saved.table.after_restart(now, relight=config.table.relight)
-        self._state = State(
+        state = State(
             table=timed(with_configured_game(table, house), house, now),
             saves=SaveQueue(saved),
             faults=ActiveFaults(journalled=saved.faults),
             now=now,
         )
+        self._set_state(state)
         self._input_at = now
         self.changes = 0
         """Rises whenever the status may have changed."""
@@ -99,14 +100,18 @@ class Controller:
 
     def restore(self, state: State, memories: dict[str, Any]) -> None:
         self._sensors.restore(memories)
-        self._state, self._input_at = state, state.now
+        self._set_state(state)
+        self._input_at = state.now
+
+    def _set_state(self, state: State) -> None:
+        timers = *_timers_of(state.table), state.saves.deadline, state.blink.due, state.wink.due
+        self._state = state
+        # Worked out once, since the deadline is asked for at every edge of a sensor.
+        self._timer_due: float = min(filter(None, timers), default=inf)
 
     def next_deadline(self) -> float:
         """When to send a `Tick`, if nothing else comes first."""
-        state = self._state
-        timers = *_timers_of(state.table), state.saves.deadline, state.blink.due, state.wink.due
-        due = min(filter(None, timers), default=inf)
-        return max(min(self._sensors.deadline, due), state.now)
+        return max(min(self._sensors.deadline, self._timer_due), self._state.now)
 
     def handle(self, line: Input) -> list[Effect]:
         """Act on the deadlines that have passed, in order, and then on the input."""
@@ -180,7 +185,8 @@ class Controller:
 
     def _adopt(self, tx: Transaction, *, changed: bool) -> list[Effect]:
         now = tx.state.now
-        self._setup, self._state = tx.setup, tx.state
+        self._setup = tx.setup
+        self._set_state(tx.state)
         self.changes += changed
         if misread := tx.misread:
             correct = partial(self._sensors.corrected, *misread, now)
