@@ -30,7 +30,11 @@ def split_seen(
 ) -> tuple[tuple[Seen, ...], tuple[Seen, ...]]:
     """Sets apart the pictures of the `last` cards, if the camera gave those."""
     cut = max(len(seen) - len(last), 0)
-    return (seen[:cut], seen[cut:]) if tuple(one.read for one in seen[cut:]) == last else (seen, ())
+    # A card that the camera could not read may have been named since.
+    are_theirs = len(seen) >= len(last) and all(
+        one.read in (card, None) for one, card in zip(seen[cut:], last, strict=True)
+    )
+    return (seen[:cut], seen[cut:]) if are_theirs else (seen, ())
 
 
 def key_would_confirm_camera(step: Step) -> bool:
