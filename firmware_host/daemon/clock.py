@@ -46,9 +46,16 @@ def has_network_time() -> bool:
 
 
 class ClockWatch:
-    def __init__(self, calls: CallQueue, feed: Callable[[Clock], None]) -> None:
+    def __init__(
+        self, calls: CallQueue, feed: Callable[[Clock], None], *, sure: bool = False
+    ) -> None:
+        """`sure` says that the clock was vouched for before a restart within this process."""
         self._calls, self._feed = calls, feed
-        self._doubted: bool | None = None
+        self._doubted: bool | None = False if sure else None
+
+    @property
+    def is_sure(self) -> bool:
+        return self._doubted is False
 
     def check(self, state: State) -> None:
         """Report the clock at first, and then whenever it has changed."""

@@ -11,6 +11,8 @@ from pathlib import Path
 from selectors import DefaultSelector
 from time import monotonic
 
+from msgspec.structs import replace
+
 from firmware_host import __version__
 from firmware_host.client.protocol import PAUSE_FILE
 from firmware_host.client.state_folder import own_folder
@@ -96,12 +98,14 @@ def _run_once(
             if not start.fall_back:
                 raise
             log.warning("the table goes on with its old settings: %s", error)
-            return Restart(start.fall_back, refused=f"The table could not start: {error}")
+            refused = f"The table could not start: {error}"
+            return Restart(start.fall_back, refused=refused, clock_is_sure=start.clock_is_sure)
         while not (stop or daemon.reloader.restart_is_due(monotonic())):
             daemon.turn()
         notify("STOPPING=1" if stop else "WATCHDOG=1")
         daemon.stop()
-        return daemon.reloader.restart
+        restart = daemon.reloader.restart
+        return restart and replace(restart, clock_is_sure=daemon.clock.is_sure)
 
 
 def _started(
@@ -114,12 +118,11 @@ def _started(
         board = PiBoard() if config.claims() else NoBoard()
         cleanup.enter_context(lock_lamps(config.lamps, board))
     cleanup.callback(board.close)
-    daemon = Daemon(config, config_path, board, cleanup, wired)
+    daemon = Daemon(start, config_path, board, cleanup, wired)
     if config.lamps and not simulation:
         cleanup.callback(HazardWatch(config.lamps, daemon.on_hazards).close)
     signal.set_wakeup_fd(daemon.calls.wakeup_fd, warn_on_full_buffer=False)
     signal.signal(signal.SIGHUP, lambda *_: daemon.calls.post(daemon.reloader.reload))
-    daemon.reloader.refused = start.refused
     daemon.start(start.by)
     return daemon
 
@@ -127,14 +130,14 @@ def _started(
 class Daemon:
     def __init__(
         self,
-        config: Config,
+        start: Restart,
         config_path: Path | None,
         board: Board,
         cleanup: ExitStack,
-        wired: Config | None = None,
+        wired: Config,
     ) -> None:
-        self._config, self._board = config, board
-        wired = wired or config
+        config = self._config = start.config
+        self._board = board
         self._selector = cleanup.enter_context(DefaultSelector())
         self.calls = CallQueue(self._selector)
         # The lamps go dark first, so that nothing stale stays lit if the journal is refused.
@@ -151,6 +154,7 @@ class Daemon:
         self._recorder = Recorder(config, self._controller)
         cleanup.callback(self._recorder.close)
         self.reloader = Reloader(config_path, self._controller, self.calls, self._feed)
+        self.reloader.refused = start.refused
         self._requests = RequestHandler(
             self._controller,
             self._selector,
@@ -175,13 +179,13 @@ class Daemon:
             latency_counts=[0] * (len(LATENCY_BOUNDS) + 1),
         )
         self._health = Health()
-        self._clock = ClockWatch(self.calls, self._feed)
+        self.clock = ClockWatch(self.calls, self._feed, sure=start.clock_is_sure)
         self._ready = False
         self._upkeep_at = self._caused_at = self._awake_at = monotonic()
         self._upkeeps = self._published = self._logged = 0
 
     def start(self, by: str | None = None) -> None:
-        self._clock.check(self._controller.state)
+        self.clock.check(self._controller.state)
         self._feed(Start(monotonic(), by))
         if loss := self._controller.state.table.loss:
             log.warning("journal-behind: %s", loss.text)  # since nothing is saved to tell of it
@@ -235,7 +239,7 @@ class Daemon:
         self._sources.check()
         if self._upkeeps % 2 == 0:
             self._lamps.refresh()  # so that a glitch on the wires heals
-            self._clock.check(self._controller.state)
+            self.clock.check(self._controller.state)
             if note := self._health.check_voltage(monotonic()):
                 self._feed(note)
             self._recorder.flush_if_due(now)

@@ -34,6 +34,8 @@ class Restart(Struct, frozen=True):
     refused: str | None = None
     """Why this is such a fall-back."""
 
+    clock_is_sure: bool = False
+
 
 class Reloader:
     def __init__(

@@ -9,7 +9,7 @@ from tests.support.core import NOON, Core
 
 
 class Machine:
-    def __init__(self, monkeypatch, folder, *, microvolts=None, network=False):
+    def __init__(self, monkeypatch, folder, *, microvolts=None, network=False, sure=False):
         if microvolts is not None:
             (folder / "rtc0").mkdir()
             (folder / "rtc0" / "battery_voltage").write_text(f"{microvolts}\n")
@@ -20,7 +20,7 @@ class Machine:
         times = {"monotonic": lambda: self.table.t, "time": lambda: self.wall}
         monkeypatch.setattr(clock, "time", SimpleNamespace(**vars(clock.time) | times))
         calls = SimpleNamespace(in_background=lambda work, done, _: done(work()))
-        self.watch = clock.ClockWatch(calls, self.table.feed)
+        self.watch = clock.ClockWatch(calls, self.table.feed, sure=sure)
 
     def trust(self):
         self.watch.check(self.table.controller.state)
@@ -34,9 +34,10 @@ class Machine:
         ({"microvolts": 0}, "doubted"),
         ({"microvolts": 3_000_000}, "sure"),
         ({"network": True}, "sure"),
+        ({"sure": True}, "sure"),
     ],
 )
-def test_a_battery_or_the_network_vouches(monkeypatch, tmp_path, has, trust):
+def test_a_battery_the_network_or_the_last_start_vouches(monkeypatch, tmp_path, has, trust):
     assert Machine(monkeypatch, tmp_path, **has).trust() == trust
 
 
@@ -52,6 +53,6 @@ def test_setting_the_machines_clock_ends_the_doubt(monkeypatch, tmp_path):
     machine = Machine(monkeypatch, tmp_path)
     machine.trust()
     machine.wall += 0.5
-    assert machine.trust() == "doubted"
+    assert (machine.trust(), machine.watch.is_sure) == ("doubted", False)
     machine.wall += 3600
-    assert machine.trust() == "sure"
+    assert (machine.trust(), machine.watch.is_sure) == ("sure", True)

@@ -4,6 +4,7 @@ from threading import Event
 
 from firmware_host.daemon import requests
 from firmware_host.daemon.loop import Daemon
+from firmware_host.daemon.reloading import Restart
 from hardware.no_board import NoBoard
 from tests.support.daemon import RunningTable, until
 
@@ -25,7 +26,7 @@ def test_the_loop_goes_on_while_the_journal_is_read_for_a_correction(tmp_path, m
     table = RunningTable(tmp_path)
     table.state_dir.mkdir()
     with table.closing(), ExitStack() as cleanup, ThreadPoolExecutor() as clients:
-        daemon = Daemon(table.config, None, NoBoard(), cleanup)
+        daemon = Daemon(Restart(table.config), None, NoBoard(), cleanup, table.config)
         daemon.start()
         daemon.turn()
         ask(table.give, "no-more-bets")
