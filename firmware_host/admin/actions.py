@@ -9,13 +9,14 @@ from msgspec.structs import replace
 from firmware_host.admin import machine, running_table, settings, sticks, wifi
 from firmware_host.admin.allowed import STICK_FOLDER, check_allowed, find_cameras
 from firmware_host.admin.editing import Patch
-from firmware_host.admin.finding import find_keyboard, find_ports
 from firmware_host.admin.first_manager import admit
 from firmware_host.admin.logo import save_logo
 from firmware_host.admin.privileges import as_table_user
 from firmware_host.coup.commands import Text
 from firmware_host.doctor import Report, examine_file
 from firmware_host.errors import Problem
+from firmware_host.setup import surroundings
+from firmware_host.setup.adapters import Adapter
 from hardware.camera.controls import fixed_settings
 from hardware.camera.driver import PI
 from hardware.errors import DeviceError
@@ -71,15 +72,17 @@ class Examine(Action, frozen=True):
 class FindPorts(Action, frozen=True):
     needs_root = False
 
-    def carry_out(self, path: Path, by: str | None) -> object:
-        return find_ports(path)
+    def carry_out(self, path: Path, by: str | None) -> list[Adapter]:
+        return as_table_user(
+            list[Adapter], lambda: surroundings.find_ports(running_table.config_in_use(path))
+        )
 
 
 class FindKeyboard(Action, frozen=True):
     needs_root = False
 
     def carry_out(self, path: Path, by: str | None) -> str | None:
-        return find_keyboard()
+        return as_table_user(str, lambda: surroundings.find_keyboard() or "") or None
 
 
 class FindCameras(Action, frozen=True):

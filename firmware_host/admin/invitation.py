@@ -1,5 +1,6 @@
-"""The two QR codes that lead a phone to a new table, as text for a terminal."""
+"""The two QR codes that lead a phone to a new table, as text for a terminal or its own screen."""
 
+import os
 from contextlib import suppress
 from itertools import zip_longest
 from pathlib import Path
@@ -9,14 +10,21 @@ import segno
 from segno.helpers import make_wifi
 
 from firmware_host.admin import network_manager
-from firmware_host.admin.first_manager import code_in_force, make_code, welcome_path
-from firmware_host.admin.machine import run
+from firmware_host.admin.first_manager import (
+    code_in_force,
+    drop_spent_code,
+    make_code,
+    welcome_path,
+)
+from firmware_host.admin.machine import run, system_path
 from firmware_host.admin.network_manager import OWN_ADDRESS
 from firmware_host.admin.privileges import as_table_user
-from firmware_host.admin.running_table import config_in_use
+from firmware_host.admin.running_table import config_in_use, state_dir
 from firmware_host.admin.wifi import changing_plan, read_plan
 from firmware_host.errors import Problem
+from firmware_host.files.durable import write_whole
 
+SCREEN = "/etc/issue.d/tapis.issue"
 _BORDER = 2
 _COLUMN = 40
 _BLACK_ON_WHITE, _PLAIN = "\x1b[30;107m", "\x1b[0m"
@@ -35,7 +43,7 @@ def wifi_qr(ssid: str, password: str) -> segno.QRCode:
 
 def invitation(path: Path) -> str:
     """It is empty unless there is a code to show."""
-    if not (found := as_table_user(list[str], lambda: _port_and_page(path))):
+    if not (found := as_table_user(list[str], lambda: _scheme_and_rest(path))):
         return ""
     (scheme, rest), plan, other = found, read_plan(), _other_address()
     address = f"https://{other}:{rest}" if other else f"{scheme}://{OWN_ADDRESS.ip}:{rest}"
@@ -60,7 +68,34 @@ def invitation(path: Path) -> str:
     return "\n".join(lines) + "\n\n"
 
 
-def _port_and_page(path: Path) -> list[str]:
+def show_invitation(path: Path) -> bool:
+    """Keep the text above the login prompt true. Says whether there is a code to show."""
+    screen, text = system_path(SCREEN), b""
+    with suppress(Problem):
+        folder = state_dir(path)
+        as_table_user(type(None), lambda: drop_spent_code(folder))
+        text = invitation(path).encode()
+    if text != (screen.read_bytes() if screen.exists() else b""):
+        if screen.exists():
+            _clear_screen()
+        if text:
+            write_whole(screen, text, private=True)
+        else:
+            screen.unlink()
+        with suppress(Problem):
+            run("/usr/sbin/agetty", "--reload")
+    return bool(text)
+
+
+def _clear_screen() -> None:
+    """The new login prompt would come below the old text, which has the Wi-Fi's password."""
+    with suppress(OSError):
+        terminal = os.open(system_path("/dev/tty1"), os.O_WRONLY | os.O_NOCTTY)
+        with os.fdopen(terminal, "wb") as screen:
+            screen.write(b"\x1b[H\x1b[2J\x1b[3J")
+
+
+def _scheme_and_rest(path: Path) -> list[str]:
     """The scheme on the table's own Wi-Fi, and all of the address that follows the host."""
     config = config_in_use(path)
     code = code_in_force(config.state_dir)

@@ -1,4 +1,4 @@
-"""`tapis-wifi.service`: the only code that changes the radio's connection.
+"""`tapis-wifi.service`: the only process that changes the radio's connection.
 
 It raises the table's own Wi-Fi when there is no other, undoes a change that nobody comes back from,
 reads the boot partition's file, and shows the one-time code on the machine's screen. The helper
@@ -6,7 +6,6 @@ restarts it after each change of plan, and it ends when it has nothing to look a
 """
 
 import logging
-import os
 import sys
 from contextlib import suppress
 from math import inf
@@ -16,15 +15,16 @@ from time import monotonic, sleep
 
 import msgspec
 
-from firmware_host.admin import first_manager, network_manager, running_table, settings
-from firmware_host.admin.invitation import invitation
+from firmware_host.admin import network_manager, running_table
+from firmware_host.admin.invitation import show_invitation
 from firmware_host.admin.machine import run, system_path
 from firmware_host.admin.network_manager import OWN_ADDRESS, OWN_UUID, Radio
-from firmware_host.admin.privileges import as_table_user, set_table_user
-from firmware_host.admin.wifi import Plan, changing_plan, flag, is_passphrase, read_plan
+from firmware_host.admin.privileges import set_table_user
+from firmware_host.admin.rescue import take_rescue_file
+from firmware_host.admin.wifi import Plan, changing_plan, flag, read_plan
 from firmware_host.daemon.notify import notify
 from firmware_host.errors import Problem
-from firmware_host.files.durable import sync, write_whole
+from firmware_host.files.durable import write_whole
 
 LOOK_SECONDS = 5.0
 ANSWER_SECONDS = 2.0
@@ -34,10 +34,6 @@ SEARCH_SECONDS = 45.0
 RETRY_SECONDS = 600.0
 """An own Wi-Fi that nobody has used for so long gives way, so that known networks are tried."""
 TRIAL_SECONDS = 300.0
-
-SCREEN = "/etc/issue.d/tapis.issue"
-RESCUE_FILES = "[Tt][Aa][Pp][Ii][Ss]-[Rr][Ee][Ss][Cc][Uu][Ee]*"
-"""In any case and with any ending, since Windows hides the ".txt" that it adds."""
 
 log = logging.getLogger(__name__)
 
@@ -179,59 +175,6 @@ def _radio() -> Radio:
     if radio := network_manager.radio():
         return radio
     raise Problem("This machine has no Wi-Fi. Connect it by cable.")
-
-
-def take_rescue_file(path: Path) -> bool:
-    """If the file holds a password, that becomes both the Wi-Fi's and the one-time code."""
-    boot = system_path("/boot/firmware")
-    if not (files := sorted(boot.glob(RESCUE_FILES))):
-        return False
-    with files[0].open("rb") as file:
-        text = file.read(200).decode("utf-8-sig", errors="replace").strip()
-    chosen = text if is_passphrase(text) and text.isascii() else None
-    # First, since a file that could not be deleted would let someone in at every boot.
-    for each in files:
-        each.unlink()
-    sync(boot)
-    with changing_plan() as plan:
-        plan.own, plan.password, plan.old_password = True, chosen or plan.password, None
-        if plan.join:
-            network_manager.forget(plan.join.uuid)
-            plan.join = None
-    folder = running_table.state_dir(path)
-    as_table_user(type(None), lambda: first_manager.make_rescue_code(folder, chosen))
-    flag("rescue").touch()
-    text = f"{files[0].name} on the boot partition raises the Wi-Fi, and lets one manager in"
-    running_table.journal(path, text, None)
-    settings.listen_everywhere(path, None)
-    return True
-
-
-def show_invitation(path: Path) -> bool:
-    """Keep the text above the login prompt true. Says whether there is a code to show."""
-    screen, text = system_path(SCREEN), b""
-    with suppress(Problem):
-        folder = running_table.state_dir(path)
-        as_table_user(type(None), lambda: first_manager.drop_spent_code(folder))
-        text = invitation(path).encode()
-    if text != (screen.read_bytes() if screen.exists() else b""):
-        if screen.exists():
-            _clear_screen()
-        if text:
-            write_whole(screen, text, private=True)
-        else:
-            screen.unlink()
-        with suppress(Problem):
-            run("/usr/sbin/agetty", "--reload")
-    return bool(text)
-
-
-def _clear_screen() -> None:
-    """The new login prompt would come below the old text, which has the Wi-Fi's password."""
-    with suppress(OSError):
-        terminal = os.open(system_path("/dev/tty1"), os.O_WRONLY | os.O_NOCTTY)
-        with os.fdopen(terminal, "wb") as screen:
-            screen.write(b"\x1b[H\x1b[2J\x1b[3J")
 
 
 def main(config: str, user: str) -> None:

@@ -1,5 +1,6 @@
 """The guest's disk has three layers: blank Debian, Tapis installed, and each test file's own."""
 
+import fcntl
 import hashlib
 import os
 import shutil
@@ -7,6 +8,7 @@ import subprocess
 import sys
 import tarfile
 import tomllib
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -19,6 +21,14 @@ SHIPPED = ("firmware_host", "hardware", "sim", "systemd", "pyproject.toml", "REA
 
 # Only "make system-test" has a guest to give.
 collect_ignore_glob = [] if "TAPIS_GUEST" in os.environ else ["*"]
+
+
+@contextmanager
+def locked(path):
+    """Of two runs at once, one makes what they share, and the other waits for it."""
+    with path.open("w") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -35,11 +45,12 @@ def wheels(built):
     extras = project["project"]["optional-dependencies"]
     wanted += extras["camera"] + extras["mqtt"]
     folder = built / f"wheels-{hashlib.sha256(repr(wanted).encode()).hexdigest()[:8]}"
-    if not folder.exists():
-        pip = [sys.executable, "-m", "pip", "download", "--quiet", "--only-binary=:all:"]
-        pip += ["--python-version", PYTHONS[built.name], "--dest", built / "wheels"]
-        subprocess.run([*pip, *wanted], check=True)
-        (built / "wheels").rename(folder)
+    with locked(built / "wheels.lock"):
+        if not folder.exists():
+            pip = [sys.executable, "-m", "pip", "download", "--quiet", "--only-binary=:all:"]
+            pip += ["--python-version", PYTHONS[built.name], "--dest", built / "wheels"]
+            subprocess.run([*pip, *wanted], check=True)
+            (built / "wheels").rename(folder)
     return folder
 
 
@@ -84,14 +95,16 @@ def installed(built, wheels, shipped, blank):
     for name in shipped:
         digest.update(name.encode() + (CHECKOUT / name).read_bytes())
     disk = built / f"installed-{digest.hexdigest()[:8]}.qcow2"
-    if not disk.exists():
-        with blank("install") as table:
-            said = table.run(table.as_owner(commands("docs/install.md", "--example roulette")))
-            table.shut_down()
-        for old in built.glob("installed-*"):
-            old.unlink()
-        disk.with_suffix(".log").write_text(said)
-        shutil.move(table.disk, disk)
+    with locked(built / "install.lock"):
+        if not disk.exists():
+            with blank("install") as table:
+                install = commands("docs/install.md", "--example roulette")
+                said = table.run(table.as_owner(install))
+                table.shut_down()
+            for old in built.glob("installed-*"):
+                old.unlink()
+            disk.with_suffix(".log").write_text(said)
+            shutil.move(table.disk, disk)
     return disk
 
 

@@ -6,8 +6,9 @@ from contextlib import closing
 import pytest
 
 from firmware_host.admin import first_manager, wifi
-from firmware_host.admin.invitation import open_to_phones
-from firmware_host.admin.wifi_service import Keeper, show_invitation, take_rescue_file
+from firmware_host.admin.invitation import open_to_phones, show_invitation
+from firmware_host.admin.rescue import take_rescue_file
+from firmware_host.admin.wifi_service import Keeper
 from firmware_host.journal.reader import Reader
 from tests.support.daemon import until
 from tests.support.web import add_staff
