@@ -55,7 +55,8 @@ class Spin(Struct):
 
     def missed_before(self, counter: int) -> int:
         """How many spins have ended unheard, this one included, if the wheel is at `counter`."""
-        if counter == self.counter:
+        repeats_last_result = not self.pocket and counter == counter_before(self.counter)
+        if counter == self.counter or repeats_last_result:
             return 0
         ahead = (counter - self.next_counter) % COUNTER_WRAPS_AT
         if counter >= self.next_counter or ahead <= MOST_ACROSS_WRAP:

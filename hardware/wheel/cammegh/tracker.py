@@ -156,7 +156,8 @@ class SpinTracker(Struct):
             missed = missed or 1  # a power cycle has hidden the count
         if not missed:
             return []
-        if spin.called_off and not self.after_gap:  # the wheel counted the ball that it called off
+        if not (spin.rolling or spin.pocket or self.after_gap):
+            # No result was due, and the wheel was heard throughout. Only its counter has moved.
             self.spin = Spin.before(line.counter)
             return []
 
