@@ -145,7 +145,7 @@ class StripLamps(Lamps):
         self._pixmap = pixmap
         self._moving = settings.effects and settings.frame_seconds() <= LONGEST_MOVING_FRAME
         self._scene: Scene | None = None
-        self._pixels = b""
+        self._pixels, self._seconds = b"", 0.0
         super().__init__(settings, board)
 
     @abstractmethod
@@ -156,10 +156,12 @@ class StripLamps(Lamps):
         self.send(self._pixmap.draw(outputs), outputs)
 
     def play(self, scene: Scene, seconds: float, *, again: bool = True) -> bool:
-        if scene != self._scene:
+        before, is_new = self._pixels, scene != self._scene
+        if is_new:
             self._scene, self._lit_outputs = scene, self.outputs_of(scene.lit)
             self._picture = self._pixmap.compose(scene, self._lit_outputs, moving=self._moving)
-        before, self._pixels = self._pixels, self._pixmap.frame(self._picture, seconds)
+        if is_new or (self._picture.moves and seconds != self._seconds):
+            self._pixels, self._seconds = self._pixmap.frame(self._picture, seconds), seconds
         if again or self._pixels != before:
             self.send(self._pixels, self._lit_outputs)
         return self._picture.moves
