@@ -7,13 +7,16 @@ BROWSER_DATA := $(VENV)/node_modules/@mdn/browser-compat-data/data.json
 # The tests start hundreds of processes, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint format docs bench system-test
+.PHONY: demo test slow-test lint format docs bench system-test
 
 demo: $(VENV)/.has-tapis
 	$(BIN)/tapis-sim demo
 
 test: $(VENV)/.has-test
-	$(BIN)/pytest -n auto --dist worksteal
+	$(BIN)/pytest -n auto --dist worksteal -m 'not slow'
+
+slow-test: $(VENV)/.has-test
+	$(BIN)/pytest -n auto --dist worksteal -m slow
 
 lint: $(VENV)/.has-test $(VENV)/.has-lint $(BROWSER_DATA)
 	$(BIN)/ruff check .

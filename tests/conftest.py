@@ -1,8 +1,10 @@
+import signal
 import time
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 
+from firmware_host.web import staff
 from tests.support.commands import Books
 
 settings.register_profile(
@@ -15,6 +17,23 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure():
+    # A run that is started with "&" or nohup ignores these, and so would each process it starts.
+    if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+    for number in (signal.SIGHUP, signal.SIGQUIT):
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _quick_passwords():
+    """A password keeps its own cost, so a server in another process checks these quickly too."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(staff, "_COST", 4)
+        yield
 
 
 @pytest.fixture
