@@ -1,6 +1,6 @@
-"""A plain wheel under a camera, as the lines that the camera's process says. It draws no frame."""
+"""The two cameras, as the lines that their processes say. Neither draws a frame."""
 
-from hardware.simulated import SimulatedWheel
+from hardware.simulated import SimulatedShoe, SimulatedWheel
 
 READING_BEATS = 4
 """A ball must ride in its pocket for so many half seconds."""
@@ -36,3 +36,21 @@ class CameraLines(SimulatedWheel):
     def rested(self, pocket: str) -> bytes:
         self._to_say, self.instead, self._beats = self.instead or f"number {pocket}", None, 0
         return b""
+
+
+class CardCameraLines(SimulatedShoe):
+    period = 0.5
+
+    def __init__(self) -> None:
+        self.trouble: str | None = None
+        self.instead: str | None = None
+        """The card that it takes the next one for."""
+
+    def status(self) -> bytes:
+        return f"fault {self.trouble}\n".encode() if self.trouble else b"watching\n"
+
+    def drawn(self, card: str | None) -> bytes:
+        seen, self.instead = self.instead or card, None
+        if self.trouble:
+            return b""
+        return f"card {seen}\n".encode() if seen else b"unread\n"

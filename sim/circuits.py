@@ -1,9 +1,10 @@
 """The chips and pixels at the far end of each lamp driver, which say what its frames light."""
 
 from collections.abc import Collection, Mapping
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import compress, product
 from math import ceil, inf
+from operator import or_
 from typing import Any
 
 import msgspec
@@ -32,6 +33,10 @@ class Circuit(SimulatedLamps):
         """How many chips or pixels pass the data along."""
         return 0
 
+    def seconds_without_pi(self) -> float:
+        """For how long it shows its last frame, once the Pi has lost power and let its pins go."""
+        return self.hold_seconds
+
     def power_up(self) -> None:
         """The table has been switched on."""
 
@@ -40,6 +45,9 @@ class Circuit(SimulatedLamps):
 
 
 class Transistors(Circuit):
+    def seconds_without_pi(self) -> float:
+        return 0
+
     def lit(self, levels: Mapping[int, int]) -> Collection[int]:
         on = int(self.settings.active == "high")
         return [output for output, pin in enumerate(self.settings.pins) if levels.get(pin) == on]
@@ -55,6 +63,9 @@ class Chain(Circuit):
     def links(self) -> int:
         return int(self.stride * self.settings.boards // 8)
 
+    def seconds_without_pi(self) -> float:
+        return inf if self.settings.enable_pin is None else 0
+
     def power_up(self) -> None:
         self.transfer(b"\xa5" * self.links())  # they wake holding anything at all
 
@@ -69,8 +80,13 @@ class Chain(Circuit):
         # /OE is pulled high, so the outputs are off until something drives it low.
         if (gate := self.settings.enable_pin) is not None and levels.get(gate) != 0:
             return ()
-        chips = enumerate(reversed(self._chips))
-        return [8 * chip + q for chip, byte in chips if byte for q in range(8) if byte >> q & 1]
+        return _high_outputs(self._chips)
+
+
+@lru_cache(maxsize=16)
+def _high_outputs(chips: bytes) -> tuple[int, ...]:
+    bits = f"{int.from_bytes(chips):b}"
+    return tuple(output for output, bit in enumerate(reversed(bits)) if bit == "1")
 
 
 class Strip(Circuit):
@@ -107,10 +123,9 @@ class Strip(Circuit):
         """Take `size` bytes for each pixel from `first` on, as far as the strip goes."""
         reached = len(self.pixels) if self.cut is None else self.cut
         count = max(min(len(data) // size, reached - first), 0)
-        dark = bytes(size)
-        self.pixels[first : first + count] = [
-            data[at : at + size] != dark for at in range(0, count * size, size)
-        ]
+        # As whole numbers, each channel of every pixel is combined in one operation.
+        channels = (int.from_bytes(data[at : count * size : size]) for at in range(size))
+        self.pixels[first : first + count] = map(bool, reduce(or_, channels).to_bytes(count))
 
     def lit(self, levels: Mapping[int, int]) -> Collection[int]:
         return self._lit
@@ -120,9 +135,12 @@ class Apa102Strip(Strip):
     def take(self, frame: bytes) -> None:
         """After four zeros, each pixel takes four bytes: 111 and a brightness, then its colour."""
         if frame[:4] == bytes(4):
-            pixels = (frame[at : at + 4] for at in range(4, len(frame) - 3, 4))
-            colours = (pixel[1:] if pixel[0] > 0b11100000 else bytes(3) for pixel in pixels)
-            self.latch(0, b"".join(colours), 3)
+            colours = bytearray(frame[4 : len(frame) // 4 * 4])
+            for pixel, brightness in enumerate(colours[::4]):
+                if brightness <= 0b11100000:
+                    colours[4 * pixel : 4 * pixel + 4] = bytes(4)
+            del colours[::4]
+            self.latch(0, bytes(colours), 3)
 
 
 # In nanoseconds, from the datasheets. For a 0 and then a 1: how long the line is high, and low.

@@ -60,6 +60,8 @@ class LampBoard:
         self._alive_until = self._held_until = self.dark_at = inf
         self.boards: tuple[frozenset[str], ...] = (frozenset(),) * (wiring.boards if wiring else 0)
         """The names that are lit on each board."""
+        self._outputs: list[int] | None = None
+        """Those from which `boards` was worked out."""
         self.places: dict[int, tuple[int, str]] = {}
         """By output, the board, from 0, and the name of the lamp that is wired to it."""
         if not (wiring and self._circuit):
@@ -79,7 +81,7 @@ class LampBoard:
         self.places |= moves
 
     def break_outputs(self, broken: dict[int, bool]) -> None:
-        self.broken = broken
+        self.broken, self._outputs = broken, None
         self._update()
 
     @property
@@ -168,9 +170,10 @@ class LampBoard:
             self._update()
 
     def _update(self) -> None:
-        if self._circuit:
-            boards = self._named(self._circuit.lit(self.levels) if self._alive else ())
-            if boards != self.boards:
+        outputs = [*self._circuit.lit(self.levels)] if self._circuit and self._alive else []
+        if outputs != self._outputs:  # most frames are the daemon's refresh
+            self._outputs = outputs
+            if (boards := self._named(outputs)) != self.boards:
                 self.boards = boards
                 self._on_change()
 
@@ -181,3 +184,9 @@ class LampBoard:
         for board, name in filter(None, map(self.places.get, outputs)):
             boards[board].append(name)
         return tuple(map(frozenset, boards))
+
+
+def seconds_without_pi(wiring: LampDriver) -> float:
+    """For how long these lamps stay lit, at most, once the Pi alone has lost power."""
+    held = circuit_for(wiring).seconds_without_pi()
+    return held if wiring.heartbeat_pin is None else min(held, ALIVE_SECONDS)

@@ -42,7 +42,7 @@ class Line:
         self._backlog = b""
 
     def damage(self, kind: Damage, byte: int | None = None, bit: int | None = None) -> None:
-        """Spoil the next message that is not yet spoken for, at a given place or at random.
+        """Spoil the next message, at a given place or at random. Calls queue up, one a message.
 
         `noise` puts stray bytes in, `flip` inverts one bit, and `tear` loses the rest.
         """

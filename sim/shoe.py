@@ -1,4 +1,4 @@
-"""A shoe of shuffled cards, and the readers that tell of what leaves it."""
+"""A shoe of shuffled cards, and the readers that report each card drawn."""
 
 from abc import ABC, abstractmethod
 from bisect import insort
@@ -14,6 +14,7 @@ from firmware_host.errors import BadInput
 from hardware.driver import ShoeDriver
 from hardware.keyboard.events import EventWriter
 from hardware.simulated import SimulatedShoe
+from sim.camera_lines import CardCameraLines
 from sim.keyboards import dropping, typed_by_scanner
 from sim.rules import is_complete
 from sim.sender import Sender, no_device
@@ -52,7 +53,7 @@ class Shoe:
         self._rng.shuffle(self._cards)
 
     def draw(self, card: str | None = None) -> str:
-        """The top card, or the one named. If none of those is left, it comes from a sleeve."""
+        """The top card, or the one named. That is given even if the shoe has no more of it."""
         if card is None:
             if not self._cards:
                 raise BadInput('The shoe is empty. Give "new-shoe" before dealing again.')
@@ -198,12 +199,12 @@ class RfidReader(Reader):
 
 
 class OutsideReader(Sender, Reader):
-    """The device that its driver brings. With none, its port is open and silent."""
+    """The reader that an outside driver supplies. If it supplies none, the port is silent."""
 
     _device: SimulatedShoe
 
-    def __init__(self, settings: ShoeDriver) -> None:
-        super().__init__(settings.simulated() or SimulatedShoe())
+    def __init__(self, settings: ShoeDriver, device: SimulatedShoe | None = None) -> None:
+        super().__init__(device or settings.simulated() or SimulatedShoe())
         self._repeat_seconds = getattr(settings, "repeat_ms", 0) / 1000
         self.card_seconds = max(2 * self._repeat_seconds + 0.4, Reader.card_seconds)
 
@@ -219,11 +220,18 @@ class OutsideReader(Sender, Reader):
             self.plan(now + delay, partial(self._device.drawn, read))
 
 
+class CardCamera(OutsideReader):
+    def __init__(self, settings: ShoeDriver) -> None:
+        self.lines = CardCameraLines()
+        super().__init__(settings, self.lines)
+
+
 READERS: dict[str, Callable[[Any], Reader]] = {
     "barcode": lambda settings: Scanner(settings.codes, settings.repeat_ms / 1000),
     "beetek": lambda _: BeeTek(),
     "rdm6300": lambda settings: RfidReader(settings.codes),
     "keyboard": lambda settings: TypingScanner(settings.codes, settings.repeat_ms / 1000),
+    "camera": CardCamera,
     "manual": lambda _: NoReader(),
 }
 
@@ -234,5 +242,5 @@ def reader_for(settings: ShoeDriver) -> Reader:
 
 
 def cannot_deal(settings: ShoeDriver) -> str | None:
-    """Why it is not known what this shoe would send, and what to do instead."""
+    """If this shoe cannot be simulated, the message that says why."""
     return None if settings.driver in READERS or settings.simulated() else no_device(settings)

@@ -1,4 +1,4 @@
-"""A Cammegh wheel, as its serial port tells of it."""
+"""A simulated Cammegh wheel: the lines that it sends on its serial port."""
 
 from collections import deque
 from math import inf
@@ -103,6 +103,7 @@ class CammeghWheel:
         self._stage = Stage(now, STARTING)
         self._ahead = deque([Stage(now + 2, IDLE)])
         self.powered, self.counter, self._last = True, 1, ""
+        self._last_counter = None
         self._due = inf if self._polled else now + PERIOD
 
     def due(self) -> float:

@@ -179,7 +179,7 @@ class Bench:
         if mishap:
             check(mishap, parts.mishaps(self.config), "mishap")
         count = self.config.roulette.pockets
-        chosen = self.rig.rng.choice(rules.pockets(count)) if pocket is None else pocket
+        chosen = self.rig.rng.choice(rules.pockets(count)) if pocket in (None, "any") else pocket
         pocket = parse_pocket(str(chosen), count)
         self.rig.run(self._spin.end + TO_NOTICE)
         self._timeline.note(f"a ball is thrown for {pocket}" + (f": {mishap}" if mishap else ""))
@@ -204,7 +204,7 @@ class Bench:
             check(misread, get_args(Misread), "misread")
         reader, shoe = self.rig.reader, self.rig.shoe
         assert reader
-        if cards is None:
+        if cards is None or cards == "any":
             drawn = shoe.draw_coup()
         else:
             named = names(cards if isinstance(cards, str) else tuple(cards))

@@ -50,10 +50,10 @@ FIRST_EVENING = 1_772_395_200.0
 
 
 class Watcher:
-    """Is told of all that leaves the Pi, as it happens."""
+    """Hears of each save and each change of the lamps, as it happens."""
 
-    sees_every_frame = False
-    """Otherwise the effects' frames are left out of all but the end of a long wait, for speed."""
+    watched_seconds = 10.0
+    """The effects' frames are slow to draw, so they are drawn only in so much of a wait's end."""
 
     def saved(self, entries: Sequence[Entry]) -> None:
         """These are in the journal. The controller has yet to hear so."""
@@ -72,10 +72,7 @@ class Watcher:
 
 
 class Host:
-    """The simulated Pi.
-
-    Its methods take the bench's time, and the controller's restarts at each boot.
-    """
+    """Its methods take the bench's time. The controller's own clock starts at 0 at each boot."""
 
     def __init__(
         self, config: Config, folder: Path, clock: Callable[[], float], send: Callable[[Send], None]
@@ -90,6 +87,8 @@ class Host:
         self.disk_seconds = DISK_SECONDS
         self.disk_full = False
         self.saving: Save | None = None
+        self.lost_entries = False
+        """The power last went with something unsaved."""
         self.reply: Reply | None = None
         """The answer to the last command, once it has come."""
         self.epoch = FIRST_EVENING
@@ -117,8 +116,7 @@ class Host:
         self._lamps = LampOutput(lamps, self.board, self._links.append)
         self._upkeeps = 0
         self._upkeep(now)
-        # Lamps that were lit before the program started are not its fault. Only new ones are
-        # judged.
+        # Only lamps that come on now are judged, and not those that were held from before.
         self._frames = [frame for frame in self._frames if not all(map(le, frame, held))]
         self.watcher.started(self._take_frames())
         with self.journal() as journal:
@@ -142,6 +140,8 @@ class Host:
         """A save that is more than half done has landed, though the controller never hears so."""
         if self.saving and self._saved_at - now < self.disk_seconds / 2:
             self._commit(self.saving)
+        if self.controller:
+            self.lost_entries = bool(self.controller.state.saves.unsaved)
         self.close()
         self._lit = frozenset()
         self.board.close()
@@ -173,8 +173,9 @@ class Host:
         return Reader(self._folder)
 
     def due(self) -> float:
-        loop_due = self._hang.until if self._hang else min(self._upkeep_at, self._frame_due())
-        return min(self._deadline + self._booted, self._saved_at, loop_due, self.board.dark_at)
+        loop_due = self._hang.until if self._hang else self._frame_due()
+        tick_due = self._deadline + self._booted
+        return min(tick_due, self._saved_at, self._upkeep_at, loop_due, self.board.dark_at)
 
     def work(self, now: float) -> None:
         """Do the one thing that is due."""
@@ -195,7 +196,7 @@ class Host:
             self.look_at_lamps()
 
     def try_out(self, correction: Command) -> Reply:
-        """As with --dry-run."""
+        """Work a correction out without saving it, as --dry-run does."""
         self._write()
         table = replace(self.config.table, state_dir=str(self._folder))
         return try_correction(replace(self.config, table=table), correction)
@@ -216,7 +217,8 @@ class Host:
         self._feed(kind(self._clock(now), *fields), now)
 
     def _clock(self, now: float) -> float:
-        self._uptime = max(self._uptime, now - self._booted)
+        if now - self._booted > self._uptime:
+            self._uptime = now - self._booted
         return self._uptime
 
     def _feed(self, line: Input, now: float) -> None:
@@ -227,8 +229,11 @@ class Host:
             self._hang.keep(line)
             return
         self.recorder.record(line, controller)
+        changes = controller.changes
         effects = controller.handle(line)
         self._deadline = controller.next_deadline()
+        if not effects and controller.changes == changes:  # as for most lines and edges
+            return
         self._outlets.carry_out(effects)
         if self._lamps:
             self._lamps.follow(controller, now)  # the phase may have changed alone
@@ -269,10 +274,9 @@ class Host:
 
     def _frame_due(self) -> float:
         """When the effects' next frame is drawn."""
-        if self._hang or not self._lamps:
+        if self._hang or not self._lamps or not self.watcher.watched_seconds:
             return inf
-        due = self._lamps.due()
-        return due if self.watcher.sees_every_frame else max(due, self.unwatched_until)
+        return max(self._lamps.due(), self.unwatched_until)
 
     def _draw_frame(self, now: float) -> None:
         assert self._lamps
@@ -298,7 +302,7 @@ class Host:
         self.hear(now, Disk, self._commit(save))
 
     def _commit(self, save: Save) -> str | None:
-        """Why it failed, if it did."""
+        """Returns the error, if the disk refuses it."""
         if self.disk_full:
             return "the journal cannot be written (database or disk is full)"
         self._unwritten.append(save)

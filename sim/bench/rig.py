@@ -19,8 +19,6 @@ from sim.shoe import Shoe, reader_for
 from sim.wheel import Pace, Spin
 
 UNPLUGGED = "the adapter is unplugged"
-WATCHED_SECONDS = 10.0
-"""Of a longer wait, only so much at its end has the effects' frames, unless a watcher wants all."""
 _NO_EDGE = (inf, 0, 0)
 
 
@@ -120,7 +118,7 @@ class Rig:
     def run(self, until: float, done: Callable[[], object] | None = None) -> bool:
         """Let time pass up to `until`, or until `done`, and say whether it is done."""
         host, agenda, lines = self.host, self._agenda, self.lines.items()
-        host.unwatched_until = until - WATCHED_SECONDS
+        host.unwatched_until = until - host.watcher.watched_seconds
         while not (done and done()):
             due, speaker = host.due(), None
             for device, line in lines:

@@ -43,7 +43,7 @@ class BenchWheel(ABC):
 
     @staticmethod
     def cannot_spin(settings: Any) -> str | None:
-        """Why it is not known what this wheel would send, and what to do instead."""
+        """If this wheel cannot be simulated, the message that says why."""
         return None
 
     @abstractmethod
@@ -98,10 +98,7 @@ class Optical(BenchWheel):
 
 
 class OutsideWheel(BenchWheel):
-    """The simulated wheel that an outside driver supplies.
-
-    With none, its port is open and silent.
-    """
+    """The wheel that an outside driver supplies. If it supplies none, the port is silent."""
 
     sender: WheelSender
 

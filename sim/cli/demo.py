@@ -10,7 +10,7 @@ from firmware_host.games import GAMES
 from firmware_host.rules.house import Game
 from hardware.camera.driver import require_libraries
 from hardware.shoe.barcode import BarcodeSettings
-from sim.live import options
+from sim.cli import options
 from sim.live.demo import WHEEL_SPEED, Demo
 from sim.live.drawing.screen import Screen
 from sim.live.setup import example_table, with_game

@@ -10,7 +10,7 @@ import click
 
 from firmware_host.rules.notation import parse_card, parse_pocket
 from sim import rules
-from sim.live import options
+from sim.cli import options
 from sim.live.cables import Cable, Pty, SerialPort
 from sim.live.dealer import Dealer
 from sim.live.devices import Script, deals, perform, spins

@@ -8,8 +8,7 @@ from firmware_host.config import load_config
 from firmware_host.errors import BadInput
 from firmware_host.games import GAMES
 from firmware_host.rules.house import Game
-from sim.cli.options import own_table
-from sim.live import options
+from sim.cli import options
 from sim.live.keyboard import Keyboard
 from sim.live.new_table import new_table
 from sim.live.player import Player
@@ -21,7 +20,7 @@ from sim.live.web import serve
 
 @click.command()
 @click.option("--game", type=click.Choice(GAMES), help="The game to begin with.")
-@own_table("Try this configuration. Its ports, pins and state_dir are not touched.")
+@options.own_table("Try this configuration. Its ports, pins and state_dir are not touched.")
 @click.option("--new", is_flag=True, help="With --web: a table that is yet to be set up.")
 @options.seed
 @options.web

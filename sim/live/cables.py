@@ -52,7 +52,7 @@ class Pty:
         self._ends = ()
 
     def baud(self) -> int:
-        """The speed that the program at the far end has set. An unusual one counts as 50."""
+        """The speed that the far end has set, or 50 if that is not a standard one."""
         return _BAUDS.get(termios.tcgetattr(self._ends[1])[4], 50) if self._ends else 50
 
     def _is_linked(self) -> bool:

@@ -16,7 +16,7 @@ Report = Callable[[str], None]
 
 TICK = 0.005
 BETS, CARD = 25.0, 1.2
-"""Seconds, at a real table."""
+"""Seconds for the bets, and between two cards, at a real table."""
 
 REPEAT = 0.5
 """At any speed, a card waits so long after its twin, or it would pass for a repeated scan."""

@@ -34,11 +34,13 @@ class _Header(LampBoard):
     def __init__(self, wiring: LampDriver | None, folder: Path) -> None:
         self._own_wiring = folder / WIRING_FILE
         super().__init__(wiring, self._tell)
+        self._tell()  # in place of what the lamps held through a power cut
 
     def _update(self) -> None:
         if self._own_wiring.exists():
             lamps = msgspec.json.decode(self._own_wiring.read_bytes())
             self.places = {output: (0, lamp) for output, lamp in enumerate(lamps) if lamp}
+            self._outputs = None
         super()._update()
 
     def _tell(self) -> None:

@@ -1,17 +1,16 @@
 """A table's configuration, moved onto the bench."""
 
-import json
 import tomllib
 from pathlib import Path
 from typing import Any
 
 import msgspec
+import tomlkit
 from msgspec.structs import replace
 
 from firmware_host.config import Config, load_config, parse_config
 from firmware_host.config.examples import example
 from firmware_host.errors import BadInput
-from firmware_host.files.toml_file import quoted
 from firmware_host.rules.house import DEVICES, Game
 
 
@@ -37,20 +36,11 @@ def install(config: Config, path: Path) -> Config:
         for key in ("port", "device"):
             if isinstance(settings[device].get(key), str):
                 settings[device][key] = device
-    sections = (
-        "\n".join((f"[{name}]", *_pairs(section))) for name, section in settings.items() if section
-    )
-    path.write_text("\n\n".join(sections) + "\n", encoding="utf-8")
+    path.write_text(tomlkit.dumps(_without_nulls(settings)), encoding="utf-8")
     return load_config(path)
 
 
-def _pairs(table: dict[str, Any]) -> list[str]:
-    return [f"{_toml(name)} = {_toml(value)}" for name, value in table.items() if value is not None]
-
-
-def _toml(value: object) -> str:
+def _without_nulls(value: Any) -> Any:
     if isinstance(value, dict):
-        return f"{{ {', '.join(_pairs(value))} }}"
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_toml, value))}]"
-    return quoted(value) if isinstance(value, str) else json.dumps(value)
+        return {name: _without_nulls(each) for name, each in value.items() if each is not None}
+    return [*map(_without_nulls, value)] if isinstance(value, list | tuple) else value

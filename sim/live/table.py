@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from math import inf
 from pathlib import Path
 from random import Random
 from select import select
@@ -24,6 +25,8 @@ from hardware.camera.driver import CameraDriver, require_libraries
 from sim import rules
 from sim.bench.parts import check_playable
 from sim.bench.wheels import Optical, wheel_kind
+from sim.circuits import as_simulated
+from sim.lamps import seconds_without_pi
 from sim.live.cables import Pty
 from sim.live.child import Child, LineReader
 from sim.live.dealer import Dealer
@@ -64,6 +67,8 @@ class LiveTable:
 
         self._daemon: Child | None = None
         self._watch: tuple[Connection, LineReader] | None = None
+        self._dark_at = inf
+        """When the lamps lose the frame that they had at a power cut."""
         self._levels: dict[int, int] = {}
         self.cables: dict[str, Pty] = {
             device: cleanup.enter_context(closing(Pty(folder / device)))
@@ -149,7 +154,13 @@ class LiveTable:
             self._daemon.kill()
         self._hang_up()
         self._daemon = self.status = None
-        self.boards = ()
+        lamps = self.config.lamps
+        self._dark_at = monotonic() + (seconds_without_pi(as_simulated(lamps)) if lamps else 0)
+        self._go_dark_if_due()
+
+    def _go_dark_if_due(self) -> None:
+        if monotonic() >= self._dark_at:
+            self.boards, self._dark_at = (), inf
 
     def _shut_down(self) -> None:
         if self._daemon:
@@ -168,8 +179,9 @@ class LiveTable:
         lamps = self._daemon.output if self._daemon else None
         statuses = self._watch[1] if self._watch else None
         select([feed for feed in (lamps, statuses) if feed], [], [], max(wait, 0))
+        self._go_dark_if_due()
         for line in lamps.lines() if lamps else ():
-            self.boards = msgspec.json.decode(line, type=Boards)
+            self.boards, self._dark_at = msgspec.json.decode(line, type=Boards), inf
             self.on_lamps(self.boards)
         for line in statuses.lines() if statuses else ():
             self._hear(msgspec.json.decode(line, type=Status))

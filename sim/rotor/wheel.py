@@ -204,7 +204,7 @@ class PlainWheel:
             pins.append([(start, each.pin, on if each.pin in throw.stuck else 1 - on)])
             if each.pin not in throw.dead + throw.stuck:
                 pins.append(signals.edges(spans[each.pin], each.pin, on, noise, rng))
-        return merge(*pins, key=lambda edge: edge[0])
+        return merge(*pins)
 
     def _sights(
         self,

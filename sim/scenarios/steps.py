@@ -116,12 +116,6 @@ class Verb(NamedTuple):
     """What the table's devices must have inside, whatever the value."""
 
 
-def _throw(how: Callable[..., object]) -> Verb:
-    return Verb(
-        lambda b, value, **more: how(b, None if value == "any" else value, **more), ("mishap",)
-    )
-
-
 def _on_line(act: Callable[..., object], *takes: str, needs: tuple[str, ...] = ()) -> Verb:
     return Verb(act, takes, needs, Config.connected_devices, "serial device")
 
@@ -155,11 +149,9 @@ _COMMAND_DETAILS = ("value", "position", "coup", "settled", "by", "reason")
 _FIGURE_DETAILS = ("bank", "kind", "amend", "day")
 
 VERBS = {
-    "spin": _throw(Bench.spin),
-    "launch": _throw(Bench.launch),
-    "deal": Verb(
-        lambda b, value, **more: b.deal(None if value == "any" else value, **more), ("misread",)
-    ),
+    "spin": Verb(Bench.spin, ("mishap",)),
+    "launch": Verb(Bench.launch, ("mishap",)),
+    "deal": Verb(Bench.deal, ("misread",)),
     "play": Verb(Bench.play, ("since", "until", "coup", "commands")),
     "press": Verb(Bench.press, ("seconds", "bounces"), known=Config.button_pins, what="button"),
     "type": Verb(Bench.type_keys, ("seconds",), part="keypad"),

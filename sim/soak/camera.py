@@ -1,10 +1,17 @@
-"""The croupier at a wheel that a camera watches. She types what she sees in the pocket."""
+"""The croupiers of tables that a camera watches."""
+
+from functools import partial
+from typing import get_args
 
 from firmware_host.rules.house import Game
+from hardware.camera.protocol import SILENCE_SECONDS
 from sim import rules
 from sim.bench.wheels import Camera
-from sim.camera_lines import CameraLines
+from sim.camera_lines import CameraLines, CardCameraLines
+from sim.shoe import PACK, CardCamera, Misread
+from sim.soak.cards import CardCroupier
 from sim.soak.croupier import FAULTY
+from sim.soak.faults import Breakage
 from sim.soak.manual import ManualRouletteCroupier
 from sim.soak.roulette import SAME_BALL_SECONDS
 from sim.soak.truth import Truth, Wrong, facts_of
@@ -14,6 +21,8 @@ _FAILINGS = ("misread", "unsure", "unsure", "covered", "knocked")
 
 
 class CameraCroupier(ManualRouletteCroupier):
+    """She types what she sees in the pocket."""
+
     _was_practice = False
 
     @property
@@ -103,6 +112,32 @@ class CameraCroupier(ManualRouletteCroupier):
         if not truth.lit:
             raise Wrong(f"{number} was typed twice, and did not stand.")
         self._check_only_coup(truth)
+
+    def _picks_key(self, command: str) -> bool:
+        return command != "confirm" and super()._picks_key(command)
+
+
+class CardCameraCroupier(CardCroupier):
+    """No cable can spoil what the camera says, but it may take one card for another."""
+
+    lasting_faults = frozenset({"camera-corrected"})
+    _slips = (*get_args(Misread), "camera-misread", "camera-misread")
+
+    @property
+    def _camera(self) -> CardCameraLines:
+        assert isinstance(self.bench.rig.reader, CardCamera)
+        return self.bench.rig.reader.lines
+
+    def _of_reader(self, seconds: float) -> dict[str, Breakage]:
+        set_trouble = partial(setattr, self._camera, "trouble")
+        covered = Breakage(partial(set_trouble, "covered"), partial(set_trouble, None))
+        return self.faults.of_line("shoe", seconds, SILENCE_SECONDS) | {"camera-covered": covered}
+
+    def _draw(self, card: str, slip: str | None, truth: Truth) -> None:
+        self._camera.instead = misread = self.rng.choice(PACK) if slip == "camera-misread" else None
+        super()._draw(card, slip, truth)
+        if misread:
+            truth.scans[-1].append((misread,))
 
     def _picks_key(self, command: str) -> bool:
         return command != "confirm" and super()._picks_key(command)

@@ -12,7 +12,7 @@ from sim import rules
 from sim.line import Damage
 from sim.shoe import PACK, Framing, Misread, Scanner, reader_for
 from sim.soak.croupier import FAULTY, MOST_REMEDIES, SLIPPING, Croupier
-from sim.soak.faults import BOOTS, DELAYS, LOSSES
+from sim.soak.faults import BOOTS, DELAYS, LOSSES, Breakage
 from sim.soak.truth import MOMENT, Facts, Truth, Wrong, told
 
 _MISREADS, _DAMAGE = get_args(Misread), get_args(Damage)
@@ -23,6 +23,8 @@ AMPLE = 40
 
 class CardCroupier(Croupier):
     device = "shoe"
+    _slips: tuple[str, ...] = _MISREADS + _DAMAGE
+    """What may befall one card on its way to the table."""
     _overdrawn: str | None = None
     _shuffle_due = True
     """The table may have counted a card that never left the shoe, and would hold for it later."""
@@ -180,7 +182,7 @@ class CardCroupier(Croupier):
         left, strays = status.shoe.left, status.shoe.strays
         if self._counted and left != len(bench.rig.shoe):
             raise Wrong(f"The table had {left} cards left, and the shoe {len(bench.rig.shoe)}.")
-        codes = [fault.code for fault in status.faults]
+        codes = [fault.code for fault in status.faults if fault.code not in self.lasting_faults]
         if codes != ["stray-card"] * bool(strays):
             raise Wrong(f"All was mended, with {len(strays)} stray cards. The faults were {codes}.")
         shuffle = self._shuffle_due or not left or left != len(bench.rig.shoe)
@@ -228,7 +230,7 @@ class CardCroupier(Croupier):
         self._broken = rng.choice((0, 0, 1, 1, 2))
         for _ in range(self._broken):
             seconds = faults.seconds()
-            choices = faults.of_table(seconds) | faults.of_line("shoe", seconds, None)
+            choices = faults.of_table(seconds) | self._of_reader(seconds)
             delay = rng.uniform(0, len(cards) * bench.rig.reader.card_seconds)
             faults.plan(choices, delay, seconds, partial(self._on_fault, truth))
         if shoe and rng.random() < 0.15:
@@ -236,7 +238,10 @@ class CardCroupier(Croupier):
             self._overdrawn = shoe.draw()
             cards.append(self._overdrawn)
         count = rng.choice((0, 0, 1) if self._broken else (1, 1, 2))
-        return {rng.randrange(len(cards)): rng.choice(_MISREADS + _DAMAGE) for _ in range(count)}
+        return {rng.randrange(len(cards)): rng.choice(self._slips) for _ in range(count)}
+
+    def _of_reader(self, seconds: float) -> dict[str, Breakage]:
+        return self.faults.of_line("shoe", seconds, None)
 
     def _on_fault(self, truth: Truth, name: str) -> None:
         if name not in (*BOOTS, "unplugged"):

@@ -36,6 +36,8 @@ _STALE = ("next", "no-more-bets", "confirm", "void", "take-back", "new-shoe", "d
 
 class Croupier(ABC):
     device: Device
+    lasting_faults: frozenset[str] = frozenset()
+    """Those that may stand through a sound coup."""
 
     def __init__(
         self,
@@ -109,6 +111,8 @@ class Croupier(ABC):
             if command in ("confirm", "discard"):
                 result.vouched()
             reply = self.bench.give(command, value, **details)
+        if reply.ok and corrected == journal.coups and self.lamps.showing:
+            journal.restored = False  # to correct a result that is lit is to vouch for it
         saved = journal.commands.count(command)
         if (reply.ok and not saved) or (quiet and saved != reply.ok):
             answer = "taken" if reply.ok else "refused"
@@ -182,7 +186,7 @@ class Croupier(ABC):
             if not self.bench.config.confirms(truth.game):
                 raise Wrong("The table asked for a confirmation, though it is set not to.")
             self.give("confirm")
-        if not truth.lit or self.journal.faults:
+        if not truth.lit or self.journal.faults - self.lasting_faults:
             status = self.bench.status
             raise Wrong(
                 f"Nothing was broken, yet the table did not simply light {told(truth.facts)}. "

@@ -16,20 +16,21 @@ from sim.soak.lamps import LampJudge
 from sim.soak.truth import MOMENT
 
 BOOTS = ("power-cut", "restart")
-LOSSES = ("power-cut", "silence", "unplugged")
+LOSSES = ("power-cut", "silence", "unplugged", "camera-covered")
 """While one of these lasts, all that the device sends is lost."""
 
 DELAYS = ("backlog", "hang")
 """While one of these lasts, what the device sends is kept for later."""
+
 _DISKS = ("slow-disk", "full-disk")
 _HARMLESS = (*_DISKS, "clock-step", "stuck-button")
 """The table hears its sensor through these."""
 
 RETRY_SECONDS = 1.1
-"""In which a table tries a disk again that has failed."""
+"""A table tries a failed disk again within this time."""
 
 STUCK_SECONDS = 10.0
-"""After which a button that is down counts as stuck."""
+"""A button that is down for this long counts as stuck."""
 
 
 class Breakage(NamedTuple):

@@ -123,6 +123,8 @@ class JournalJudge:
                 (self.faults.add if entry.kind == "fault" else self.faults.discard)(entry.code)
             elif entry.command:
                 self._command(entry.command, entry.phase)
+            elif entry.phase == "closed" and self._config.table.unattended:
+                self._series.settled = True  # it has closed itself, which empties the prison
             self.phase = entry.phase
             if entry.coup and entry.coup.coup == self.coups:
                 self.unswept = facts_of(entry.coup) or self.unswept

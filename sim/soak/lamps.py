@@ -18,7 +18,7 @@ BLINK_SECONDS = 1.5
 """For so long after a refusal, the `fault` lamp may be on or off."""
 
 _REVIVAL_SECONDS = 2.0
-"""In which lamps that were cut off in a hang have their heartbeat and their frame again."""
+"""Lamps that lost their heartbeat in a hang are lit again within this time."""
 
 BETS = frozenset({"bets-open", "no-more-bets"})
 _SIGNS = {
@@ -199,10 +199,20 @@ class LampJudge(Watcher):
         for frame in frames:
             for number, board in enumerate(frame, 1):
                 on_the_way = frame is not frames[-1] and (board <= meant or board <= self.lit)
-                if board != meant and not on_the_way and (board or not may_be_cut):
+                if board == meant or on_the_way or (may_be_cut and not board):
+                    continue
+                if not self._attracts(board, is_now=frame is frames[-1]):
                     raise Wrong(
                         f"Board {number} showed {_listed(board)}, in place of {_listed(meant)}."
                     )
+
+    def _attracts(self, board: frozenset[str], *, is_now: bool) -> bool:
+        """A closed exhibit lights all its squares at once, which nobody can take for a result."""
+        squares = {lamp for lamp in self._wired - BETS - {"fault", ""} if "prison-" not in lamp}
+        controller = self._host.controller
+        is_closed = bool(controller and controller.state.table.phase == "closed")
+        may_attract = self._bench.config.table.unattended and self.may_be_closed
+        return may_attract and (is_closed or not is_now) and board - {"fault"} == squares
 
 
 def _prison_lamps(stakes: rules.Stakes) -> frozenset[str]:

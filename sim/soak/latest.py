@@ -68,8 +68,9 @@ class ResultJudge:
         """The table has started again. Say whether its result has outlasted `result_seconds`."""
         journal, now, seconds = self._journal, self._rig.now, self._table.result_seconds
         self.showing, self._timed_from = None, inf
-        if self._table.relight:  # whatever it had seen since its last save
-            self._overtaken = -inf, ""
+        if self._table.relight:
+            if self._rig.host.lost_entries:  # which may have told of the next coup
+                self._overtaken = -inf, ""
             self.vouched()
         else:
             self._owed, self._started_at = None, now

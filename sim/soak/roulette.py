@@ -17,7 +17,7 @@ from sim.soak.wheels import PROFILES, OutsideProfile, WheelProfile
 from sim.wheel import Pace, Spin
 
 MOST_COUPS = 3
-"""For one ball. A sensor that is cut off in mid-spin may take its return for a new launch."""
+"""Extra for one ball. A sensor that is cut off in mid-spin may take its return for a new launch."""
 
 LATE_SECONDS = 3.0
 """Bets that close so much too late call for a hold."""
@@ -59,21 +59,7 @@ class RouletteCroupier(Croupier):
         spin, truth = self._throw(faulty, closes=rng.random() < 0.1)
         if faulty:
             self._break_things(spin, truth if after_whole_coup else None)
-        calm, self._calm = self._calm and not faulty, not faulty and self.is_quiet()
-
-        if calm:
-            self._watch_bets(spin)
-        # A plain wheel's rotor need not be left to run down, once the ball has been read.
-        cut_short = calm and after_whole_coup and self._wheel.may_be_cut_short()
-        bench.rig.run(spin.end, partial(self._is_read, truth) if cut_short else None)
-        if truth:
-            truth.doubt = truth.doubt or self._wheel.doubt(spin) or self._slept_through(spin)
-            self._check_doubt(truth)
-        if faulty:
-            bench.wait(TO_NOTICE)
-            if self._wheel.called_off(spin) and self.journal.phase != "betting":
-                raise Wrong("The wheel called the spin off, and the bets did not open again.")
-        self._check_count()
+        calm = self._watch_spin(spin, truth, faulty=faulty, may_hurry=after_whole_coup)
         manner = self._manner(faulty=faulty)
         if manner == "careless":
             self._left_waiting = True  # the next ball is thrown, whatever the table is waiting for
@@ -96,6 +82,27 @@ class RouletteCroupier(Croupier):
         if rng.random() < 0.3:
             self.give("next")
         return truth
+
+    def _watch_spin(
+        self, spin: Spin, truth: Truth | None, *, faulty: bool, may_hurry: bool = True
+    ) -> bool:
+        """Wait for its end, and say whether nothing was broken in it or in the spin before."""
+        bench = self.bench
+        calm, self._calm = self._calm and not faulty, not faulty and self.is_quiet()
+        if calm:
+            self._watch_bets(spin)
+        # A plain wheel's rotor need not be left to run down, once the ball has been read.
+        cut_short = calm and may_hurry and self._wheel.may_be_cut_short()
+        bench.rig.run(spin.end, partial(self._is_read, truth) if cut_short else None)
+        if truth:
+            truth.doubt = truth.doubt or self._wheel.doubt(spin) or self._slept_through(spin)
+            self._check_doubt(truth)
+        if faulty:
+            bench.wait(TO_NOTICE)
+            if self._wheel.called_off(spin) and self.journal.phase != "betting":
+                raise Wrong("The wheel called the spin off, and the bets did not open again.")
+        self._check_count()
+        return calm
 
     def _manner(self, *, faulty: bool) -> str:
         rng = self.rng

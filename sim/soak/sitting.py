@@ -2,15 +2,17 @@
 
 from collections import Counter
 from collections.abc import Callable
+from math import inf
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 from msgspec import Struct, field
 
 from firmware_host.config import Config
-from firmware_host.rules.house import DEVICES, Game
+from firmware_host.rules.house import DEVICES, Device, Game
 from sim.bench.bench import TO_NOTICE, Bench
-from sim.soak.camera import CameraCroupier
+from sim.soak.camera import CameraCroupier, CardCameraCroupier
 from sim.soak.cards import CardCroupier
 from sim.soak.chores import between_coups
 from sim.soak.croupier import Croupier
@@ -20,6 +22,7 @@ from sim.soak.lamps import LampJudge
 from sim.soak.manual import ManualCardCroupier, ManualRouletteCroupier
 from sim.soak.roulette import RouletteCroupier
 from sim.soak.truth import Truth, Wrong
+from sim.soak.visitors import CardVisitor, WheelVisitor
 
 SITTING = 5000
 """Coups: about a week at a busy table."""
@@ -29,6 +32,19 @@ WATCHED = 50
 
 PRACTICE_IDLE_SECONDS = 30 * 60
 _DAY = 86_400
+
+
+class Croupiers(NamedTuple):
+    with_sensor: type[Croupier]
+    with_camera: type[Croupier]
+    by_hand: type[Croupier]
+    visitor: type[Croupier]
+
+
+CROUPIERS: dict[Device, Croupiers] = {
+    "wheel": Croupiers(RouletteCroupier, CameraCroupier, ManualRouletteCroupier, WheelVisitor),
+    "shoe": Croupiers(CardCroupier, CardCameraCroupier, ManualCardCroupier, CardVisitor),
+}
 
 
 class Tally(Struct, kw_only=True):
@@ -50,7 +66,7 @@ def soak(
     config: Config,
     games: tuple[Game, ...],
     coups: int,
-    seed: int,
+    seed: int | str,
     capture: Path,
     advance: Callable[[], None] = lambda: None,
 ) -> Tally:
@@ -70,6 +86,15 @@ def soak(
     return tally
 
 
+def _croupier_for(config: Config, device: Device) -> type[Croupier]:
+    house, kinds = config.house(), CROUPIERS[device]
+    if device in house.manual:
+        return kinds.by_hand
+    if device in house.cameras:
+        return kinds.with_camera
+    return kinds.visitor if house.unattended else kinds.with_sensor
+
+
 class Sitting:
     def __init__(self, bench: Bench, rng: Random, tally: Tally) -> None:
         self._bench, self._rng, self._tally = bench, rng, tally
@@ -77,37 +102,39 @@ class Sitting:
         self._journal = journal = JournalJudge(bench.config, lambda: rig.now)
         lamps = self._lamps = rig.host.watcher = LampJudge(bench, journal)
         self._faults = FaultInjector(bench, journal, lamps, rng)
-        manual = bench.config.house().manual
-        at_wheel = ManualRouletteCroupier if "wheel" in manual else RouletteCroupier
-        if "wheel" in bench.config.house().cameras:
-            at_wheel = CameraCroupier
-        at_shoe = ManualCardCroupier if "shoe" in manual else CardCroupier
-        self._at_wheel = at_wheel(bench, journal, lamps, self._faults, rng)
-        self._at_shoe = at_shoe(bench, journal, lamps, self._faults, rng)
+        self._croupiers = {
+            device: _croupier_for(bench.config, device)(bench, journal, lamps, self._faults, rng)
+            for device in CROUPIERS
+        }
 
     def play(self, games: tuple[Game, ...], coups: int, advance: Callable[[], None]) -> None:
         rng, journal = self._rng, self._journal
         game = set_for = self._bench.config.table.game
         for played in range(coups):
-            self._lamps.sees_every_frame = played < WATCHED
+            self._lamps.watched_seconds = inf if played < WATCHED else 0
             self._tally.coups += 1
             croupier = self._at(game)
             truth = self._play_coup(game, set_for)
             self._tally.void += truth is None or truth.coup is None
             set_for = game
-            if rng.random() < (0.2 if journal.prison else 0.05) and croupier.is_idle():
-                between_coups(croupier)
-            if rng.random() < (0.3 if journal.practice else 0.01) and self._is_between(croupier):
-                self._end_practice(croupier) if journal.practice else self._practise(croupier)
+            if not self._bench.config.table.unattended:
+                self._do_chores(croupier)
             if len(games) > 1 and rng.random() < 0.05 and self._may_change(croupier):
                 game = rng.choice([other for other in games if other != game])
             advance()
-        self._at_wheel.await_repairs()
+        self._at(game).await_repairs()
         with self._bench.rig.host.journal() as stored:
             journal.audit(stored)
 
     def _at(self, game: Game) -> Croupier:
-        return self._at_wheel if DEVICES[game] == "wheel" else self._at_shoe
+        return self._croupiers[DEVICES[game]]
+
+    def _do_chores(self, croupier: Croupier) -> None:
+        rng, journal = self._rng, self._journal
+        if rng.random() < (0.2 if journal.prison else 0.05) and croupier.is_idle():
+            between_coups(croupier)
+        if rng.random() < (0.3 if journal.practice else 0.01) and self._is_between(croupier):
+            self._end_practice(croupier) if journal.practice else self._practise(croupier)
 
     def _may_change(self, croupier: Croupier) -> bool:
         return self._is_between(croupier) and not self._journal.practice
@@ -145,7 +172,7 @@ class Sitting:
         journal.is_meant_as_practice = False
         if self._rng.random() < 0.03:
             self._faults.count("forgot-practice")
-            self._lamps.sees_every_frame = False
+            self._lamps.watched_seconds = 0
             bench.wait(PRACTICE_IDLE_SECONDS + 120)
         else:
             croupier.give("practice", "off")

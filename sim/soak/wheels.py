@@ -77,7 +77,7 @@ class WheelProfile:
         return False
 
     def lasting_faults(self) -> set[str]:
-        """Breakage codes that may outlast their repair, until the wheel has been seen to work."""
+        """Fault codes that may outlast their repair, until the wheel has been seen to work."""
         return set()
 
     def own_faults(self) -> dict[str, Breakage]:

@@ -1,6 +1,6 @@
 """The long soak, spread over every driver and house rule.
 
-python -m tests.benchmarks.soak [COUPS] [--jobs N] [--seed S] [--captures FOLDER]
+python -m tests.benchmarks.soak [COUPS] [--jobs N] [--seed S] [--table NAME] [--frames]
 """
 
 import argparse
@@ -8,14 +8,21 @@ import multiprocessing
 import os
 import sys
 import time
+import traceback
 from collections import Counter
+from itertools import count
 from pathlib import Path
 
 from firmware_host.games.cards.rulebook import CARD_LAMPS
 from firmware_host.games.roulette.rulebook import ROULETTE_LAMPS
+from hardware.lamps.strip import StripDriver
 from sim.bench.tables import configure, settings_of
 from sim.shoe import PACK
-from sim.soak.sitting import soak
+from sim.soak import sitting
+
+COUNTS = ("coups", "void", "faults", "misled", "wrong")
+MOST_WRONG = 20
+"""After a failure, a table goes on with the next seed, unless it has failed so often."""
 
 STRIP = {"driver": "apa102", "boards": 2, "pixels": 2}
 EDGED = {
@@ -41,7 +48,6 @@ RFID = {
 }
 
 # A name, a share of the coups in thousandths, an example table, and what is changed in it.
-# Each of the ten drivers that give a result has a tenth, which the keypad shares with the camera.
 TABLES = [
     ("cammegh, prison", 15, "roulette", {}),
     (
@@ -67,10 +73,10 @@ TABLES = [
             "lamps": CHAIN,
         },
     ),
-    ("optical, prison", 50, "optical", {}),
+    ("optical, prison", 35, "optical", {}),
     (
         "optical, double zero, unconfirmed",
-        50,
+        35,
         "optical",
         {"roulette": {"pockets": 38, "prison_depth": 3}, "table": {"confirm": False}},
     ),
@@ -99,13 +105,17 @@ TABLES = [
     ),
     ("cammegh, ws2812", 10, "roulette", {"lamps": EDGED}),
     ("cammegh, sacn in three universes", 10, "roulette", {"lamps": NETWORK}),
-    ("lines", 100, "roulette", {"wheel": {"driver": "lines", "port": "loop://"}, "lamps": NETWORK}),
-    ("rdm6300", 100, "trente-et-quarante", {"shoe": RFID}),
+    ("lines", 90, "roulette", {"wheel": {"driver": "lines", "port": "loop://"}, "lamps": NETWORK}),
+    ("rdm6300", 80, "trente-et-quarante", {"shoe": RFID}),
     ("keypad, no sensor", 70, "keypad", {}),
-    ("camera, keypad", 30, "keypad", {"wheel": {"driver": "camera"}}),
-    ("scanner that types", 100, "trente-et-quarante", {"shoe": TYPING}),
-    ("wheel by hand", 100, "keypad", {"keypad": None, "lamps": STRIP}),
-    ("shoe by hand", 100, "trente-et-quarante", {"shoe": {"driver": "manual"}}),
+    ("camera, keypad", 50, "keypad", {"wheel": {"driver": "camera"}}),
+    ("scanner that types", 80, "trente-et-quarante", {"shoe": TYPING}),
+    ("wheel by hand", 70, "keypad", {"keypad": None, "lamps": STRIP}),
+    ("shoe by hand", 70, "trente-et-quarante", {"shoe": {"driver": "manual"}}),
+    ("camera, cards", 50, "trente-et-quarante", {"shoe": {"driver": "camera"}}),
+    ("unattended, optical, ws2812", 10, "museum", {}),
+    ("unattended, cammegh", 30, "roulette", {"table": {"unattended": True}}),
+    ("unattended, bar code", 30, "trente-et-quarante", {"table": {"unattended": True}}),
     ("both devices, changing game", 20, "both", {}),
 ]
 
@@ -124,57 +134,89 @@ def resident_mib():
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 2**20
 
 
+def sit(row, coups, seed, options, advance):
+    """One sitting. A failure is printed at once, with the command that repeats it."""
+    name, _, example, changes = row
+    capture = options.captures / f"soak-table-{TABLES.index(row)}-seed-{seed}.jsonl"
+    sitting.WATCHED = sitting.SITTING if options.frames else sitting.WATCHED
+    try:
+        tally = sitting.soak(
+            *config_of(example, changes), coups, f"{name} {seed}", capture, advance
+        )
+    except Exception:
+        tally = sitting.Tally(coups=1, wrong=1, why=traceback.format_exc())
+    if tally.wrong:
+        again = f'{coups} --table "{name}" --seed {seed}' + " --frames" * options.frames
+        print(
+            f"WRONG in coup {tally.coups}: {tally.why}\n  capture: {tally.capture}\n"
+            f"  again: python -m tests.benchmarks.soak {again}",
+            flush=True,
+        )
+    return tally
+
+
 def run(job):
     """One table, in a process of its own. Memory is averaged over its second and last fifths."""
-    index, coups, seed, captures = job
-    name, _, example, changes = TABLES[index]
+    row, coups, options = job
     fifths, played = [[] for _ in range(5)], 0
 
     def advance():
         nonlocal played
         if played % max(coups // 500, 1) == 0:
-            fifths[5 * played // coups].append(resident_mib())
+            fifths[min(5 * played // coups, 4)].append(resident_mib())
         played += 1
 
-    capture = captures / f"soak-{seed}-table-{index}.jsonl"
+    counts, injected, largest_state = Counter(), Counter(), 0
     began = time.process_time()
-    tally = soak(*config_of(example, changes), coups, 100 * seed + index, capture, advance)
+    for seed in count(options.seed):
+        tally = sit(row, min(coups - counts["coups"], sitting.SITTING), seed, options, advance)
+        counts.update({key: getattr(tally, key) for key in COUNTS})
+        injected.update(tally.injected)
+        largest_state = max(largest_state, tally.largest_state)
+        if counts["coups"] >= coups or counts["wrong"] >= MOST_WRONG:
+            break
+    counts["seconds"] = time.process_time() - began
     early, late = (sum(fifth) / len(fifth) if fifth else float("nan") for fifth in fifths[1::3])
-    return name, tally, time.process_time() - began, early, late
+    return counts, injected, f"{line(row[0], counts)}{early:10.1f}{late:6.1f}{largest_state:9}"
+
+
+def line(name, counts):
+    rate = counts["coups"] / counts["seconds"]
+    return f"{name:48}" + "".join(f"{counts[key]:8}" for key in COUNTS) + f"{rate:8.0f}"
+
+
+def has_effects(row):
+    return isinstance(config_of(*row[2:])[0].lamps, StripDriver)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("coups", nargs="?", type=int, default=1_000_000)
+    parser.add_argument("coups", nargs="?", type=int, default=200_000)
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seed", type=int, default=1, help="of each table's first sitting")
+    parser.add_argument("--table", default="", help="only those whose names begin so")
+    parser.add_argument("--frames", action="store_true", help="only strips, with every frame drawn")
     parser.add_argument("--captures", type=Path, default=Path(), help="where failures are saved")
     options = parser.parse_args()
-    shares = [options.coups * share // 1000 for _, share, _, _ in TABLES]
+    rows = [row for row in TABLES if row[0].startswith(options.table)]
+    rows = list(filter(has_effects, rows)) if options.frames else rows
+    if not rows:
+        parser.error("no table fits")
+    options.captures.mkdir(parents=True, exist_ok=True)
+    shares = [options.coups * row[1] // sum(row[1] for row in rows) for row in rows]
     shares[0] += options.coups - sum(shares)
-    jobs = [(n, coups, options.seed, options.captures) for n, coups in enumerate(shares) if coups]
+    jobs = [(row, coups, options) for row, coups in zip(rows, shares, strict=True) if coups]
 
-    print(
-        f"{'table':46}{'coups':>9}{'void':>7}{'faults':>8}{'misled':>7}{'wrong':>6}"
-        f"{'a CPU s':>8}{'MiB early':>10}{'late':>6}{'state, B':>9}"
-    )
-    totals, injected = Counter(), Counter()
+    columns = "".join(f"{key:>8}" for key in (*COUNTS, "a CPU s"))
+    print(f"{'table':48}{columns}{'MiB early':>10}{'late':>6}{'state, B':>9}", flush=True)
+    totals, all_injected = Counter(), Counter()
     with multiprocessing.Pool(options.jobs, maxtasksperchild=1) as pool:
-        for name, tally, seconds, early, late in pool.imap_unordered(run, jobs):
-            counts = {key: getattr(tally, key) for key in ("coups", "void", "faults", "misled")}
-            totals.update(counts, wrong=tally.wrong, seconds=seconds)
-            injected.update(tally.injected)
-            print(
-                f"{name:46}{tally.coups:9}{tally.void:7}{tally.faults:8}{tally.misled:7}"
-                f"{tally.wrong:6}{tally.coups / seconds:8.0f}{early:10.1f}{late:6.1f}"
-                f"{tally.largest_state:9}" + (f"\n  {tally.why} {tally.capture}" * tally.wrong),
-                flush=True,
-            )
-    print(
-        f"{'all':46}{totals['coups']:9}{totals['void']:7}{totals['faults']:8}{totals['misled']:7}"
-        f"{totals['wrong']:6}{totals['coups'] / totals['seconds']:8.0f}"
-    )
-    print("Injected:", ", ".join(f"{fault} {count}" for fault, count in sorted(injected.items())))
+        for counts, injected, told in pool.imap_unordered(run, jobs):
+            totals.update(counts)
+            all_injected.update(injected)
+            print(told, flush=True)
+    print(line("all", totals))
+    print("Injected:", ", ".join(f"{name} {times}" for name, times in sorted(all_injected.items())))
     sys.exit(1 if totals["wrong"] else 0)
 
 

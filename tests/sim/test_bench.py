@@ -1,6 +1,8 @@
 import re
 import subprocess
 import sys
+from math import inf
+from pathlib import Path
 
 import msgspec
 import pytest
@@ -8,10 +10,12 @@ from click.testing import CliRunner
 
 import sim
 from firmware_host.cli import tapis
+from firmware_host.config import parse_config
 from firmware_host.config.examples import example
 from firmware_host.errors import BadInput
 from sim import Bench, Unmet
 from sim.bench import recorder
+from sim.lamps import seconds_without_pi
 from tests.support.pages import DOCS
 
 PAGES = ("guide/6-bench.md", "bench.md", "scenarios.md")
@@ -190,3 +194,49 @@ def test_a_wait_for_a_phase_has_a_time_out(bench):
     with pytest.raises(Unmet, match="within 5 s"):
         table.wait_for("result", timeout=5)
     table.wait_for("result", timeout=10)
+
+
+def test_any_pocket_and_any_cards_are_asked_for_as_in_a_scenario(bench):
+    assert bench("roulette").spin("any") == bench("roulette").spin()
+    assert bench("rouge-et-noir").deal("any") == bench("rouge-et-noir").deal()
+
+
+def test_a_camera_for_cards_proposes_the_deal(bench):
+    table = bench("trente-et-quarante", shoe={"driver": "camera"})
+    cards, proposed = table.deal(), table.status.proposed
+    assert [*proposed.noir, *proposed.rouge] == cards
+
+
+@pytest.mark.parametrize("mishap", ["with-rotor", "caught-ball"])
+def test_a_counter_that_goes_back_after_a_void_spin_invents_no_coups(bench, mishap):
+    table = bench("roulette")
+    pockets = [table.spin() for _ in range(5)]
+    table.spin(mishap=mishap)
+    table.reuse_counter()
+    table.spin(17)
+    assert [coup.number for coup in table.history()] == [*pockets, None, "17"]
+
+
+@pytest.mark.parametrize(
+    "lamps",
+    [
+        {"driver": "shift-register"},
+        {"driver": "shift-register", "enable_pin": 12},
+        {"driver": "direct", "outputs": ["bets-open"], "pins": [12]},
+        {"driver": "apa102"},
+        {"driver": "ws2812", "heartbeat_pin": 12},
+        {"driver": "sacn", "host": "127.0.0.1"},
+    ],
+    ids=str,
+)
+def test_the_live_table_holds_its_lamps_in_a_power_cut_as_the_bench_does(lamps):
+    with Bench(
+        parse_config(
+            {"table": {"game": "roulette"}, "wheel": {"driver": "manual"}, "lamps": lamps}, Path()
+        )
+    ) as table:
+        held = seconds_without_pi(table.config.lamps)
+        table.cut_power()
+        assert bool(table.lit) == (held > 0)
+        table.wait(min(held, 100))
+        assert bool(table.lit) == (held == inf)

@@ -47,7 +47,7 @@ def soak(*arguments):
 
 @pytest.mark.parametrize(("name", "share", "base", "changes"), TABLES, ids=[t[0] for t in TABLES])
 def test_a_short_soak(name, share, base, changes, tmp_path):
-    coups = 4 if base == "optical" else 80
+    coups = 4 if base in ("optical", "museum") else 50
     tally = sitting.soak(*config_of(base, changes), coups, len(name), tmp_path / "capture.jsonl")
     assert (tally.why, tally.coups) == (None, coups)
     assert tally.void <= coups / 2

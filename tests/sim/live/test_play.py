@@ -36,8 +36,8 @@ class Seat:
 def sit():
     with ExitStack() as cleanup:
 
-        def sit(name, speed=1):
-            config = parse_config(tomllib.loads(example(name)), Path())
+        def sit(name, speed=1, **changes):
+            config = parse_config(tomllib.loads(example(name)) | changes, Path())
             return Seat(cleanup.enter_context(live_table(config, 1, speed)))
 
         yield sit
@@ -60,6 +60,14 @@ def test_a_forced_pocket_outlasts_a_power_cut_and_a_pulled_cable(sit):
     seat.see("○ fault")
     seat.type("g")
     seat.see("Rouge-et-Noir", "COULEUR")
+
+
+def test_a_strip_with_its_own_supply_keeps_its_frame_through_a_power_cut(sit):
+    seat = sit("roulette", lamps={"driver": "apa102"})
+    seat.table.until(lambda: seat.table.lit, "the lamps")
+    seat.type("P")
+    seat.see("The controller is off")
+    assert seat.table.lit == {"bets-open"}
 
 
 def test_a_missed_scan_shows_and_is_put_right(sit):
