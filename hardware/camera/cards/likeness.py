@@ -5,6 +5,7 @@ and for a card that is bent. Each is judged by correlation, which allows for une
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -18,9 +19,13 @@ COLUMNS, ROWS = 10, 14
 SIZE = (COLUMNS * CELL, ROWS * CELL)
 SLIDE = 4
 BLUR = 1.0
+STRIDE = 2
+"""After the blur, every second pixel each way says as much as all of them."""
+SAMPLES = (2 * CELL // STRIDE) ** 2
+"""In a patch."""
 GRAIN = 0.06
 """Less ink than this is noise or shade. Over all an ace's paper, it would outweigh the pip."""
-FAINT = 4 * CELL**2 * 0.05**2
+FAINT = SAMPLES * 0.05**2
 """The variance of a patch that is as good as blank, so that noise on paper matches paper."""
 
 
@@ -43,35 +48,43 @@ class Gallery:
     """The cards that another is compared with."""
 
     def __init__(self, inks: Sequence[Array]) -> None:
-        cells = np.stack([_cells(shapes_of(ink)) for ink in inks], axis=-1)
-        self._cells = cells
-        self._sums = _patches(cells.sum(axis=2))[:, :, None] / (2 * CELL)
-        squares = _patches((cells**2).sum(axis=2))[:, :, None]
-        self._spreads = np.sqrt(squares - self._sums**2 + FAINT)
+        # Turning these once is cheaper than turning each card that is seen.
+        ways = [shapes_of(ink)[::way, ::way] for ink in inks for way in (1, -1)]
+        self._cells = np.stack([_cells(shapes, 0)[:, :, 0] for shapes in ways], axis=-1)
+        self._sums, self._spreads = _moments(self._cells.swapaxes(2, 3))
 
     def misfits(self, ink: Array) -> Array:
         """By card, way up, row and column of patches: 0 for the same, and 1 for nothing alike.
 
         The rows and columns are those of `ink`, whichever way up it is taken to be.
         """
-        shapes = shapes_of(ink)
-        upright, turned = self._misfits(shapes), self._misfits(shapes[::-1, ::-1])[::-1, ::-1]
-        return np.stack([upright, turned]).transpose(3, 0, 1, 2)
-
-    def _misfits(self, shapes: Array) -> Array:
-        reach = 2 * SLIDE + 1
-        slid = sliding_window_view(np.pad(shapes, SLIDE), (CELL, CELL))
-        slid = sliding_window_view(slid, (reach, reach), axis=(0, 1))[::CELL, ::CELL]
-        cells = slid.transpose(0, 1, 4, 5, 2, 3).reshape(ROWS, COLUMNS, reach**2, CELL**2)
-        sums = _patches(np.einsum("...i->...", cells))[..., None] / (2 * CELL)
-        squares = _patches(np.einsum("...i,...i->...", cells, cells))[..., None]
-        together = _patches(cells @ self._cells) - sums * self._sums + FAINT
-        together /= np.sqrt(squares - sums**2 + FAINT)
-        return np.asarray(np.maximum(1 - together.max(axis=2) / self._spreads[:, :, 0], 0))
+        cells = _cells(shapes_of(ink), SLIDE)
+        sums, spreads = _moments(cells)
+        # A row at a time, which keeps the products in the processor's cache.
+        rows = (row[1:] + row[:-1] for row in map(np.matmul, cells, self._cells))
+        best = np.empty_like(self._sums)
+        for row, (upper, lower) in enumerate(pairwise(rows)):
+            together = upper + lower
+            together -= np.einsum("cs,ck->csk", sums[row], self._sums[row]) - FAINT
+            together /= spreads[row, ..., None]
+            best[row] = together.max(axis=1)
+        misfits = np.maximum(1 - best / self._spreads, 0)
+        return np.asarray(misfits.transpose(2, 0, 1).reshape(-1, 2, ROWS - 1, COLUMNS - 1))
 
 
-def _cells(shapes: Array) -> Array:
-    return shapes.reshape(ROWS, CELL, COLUMNS, CELL).swapaxes(1, 2).reshape(ROWS, COLUMNS, -1)
+def _cells(shapes: Array, slide: int) -> Array:
+    """By row, column and slide: the samples of each cell."""
+    reach = 2 * slide + 1
+    slid = sliding_window_view(np.pad(shapes, slide), (CELL, CELL))[..., ::STRIDE, ::STRIDE]
+    slid = sliding_window_view(slid, (reach, reach), axis=(0, 1))[::CELL, ::CELL]
+    return slid.transpose(0, 1, 4, 5, 2, 3).reshape(ROWS, COLUMNS, reach**2, -1)
+
+
+def _moments(cells: Array) -> tuple[Array, Array]:
+    """Each patch's sum and spread, scaled for a correlation. The last axis holds the samples."""
+    sums = _patches(np.einsum("...i->...", cells)) / SAMPLES**0.5
+    squares = _patches(np.einsum("...i,...i->...", cells, cells))
+    return sums, np.sqrt(squares - sums**2 + FAINT)
 
 
 def _patches(cells: Array) -> Array:

@@ -1,8 +1,10 @@
 """Finds the outlines of cards in a picture, and squares a card up."""
 
+from cmath import phase
 from collections.abc import Iterator
-from itertools import combinations
-from math import atan2, degrees
+from itertools import combinations, pairwise
+from math import degrees
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import cv2
@@ -58,11 +60,11 @@ class Outline(NamedTuple):
 
 
 class _Edge(NamedTuple):
-    """A straight part of a contour, which may be in several pieces."""
+    """A straight part of a contour, which may be in several pieces. A place is x + iy."""
 
     points: Array
-    middle: Array
-    direction: Array
+    middle: complex
+    direction: complex
     length: float
 
 
@@ -102,6 +104,8 @@ def shrink(picture: Image, scale: float) -> Image:
         return picture
     height, width = picture.shape[:2]
     size = max(1, round(width * scale)), max(1, round(height * scale))
+    while (half := picture.shape[1] // 2) > size[0] and picture.shape[0] > 1:
+        picture = cv2.resize(picture, (half, picture.shape[0] // 2))  # averages as well, and sooner
     return cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
 
 
@@ -145,7 +149,7 @@ def _stands_out(picture: Image, outline: Outline) -> bool:
 def _fit_outline(contour: Array, width: int, height: int) -> Outline | None:
     """Four straight edges make a card, whatever a hand adds to its contour or takes from it."""
     edges = sorted(_straight_edges(contour[::-1]), key=lambda edge: -edge.length)[:6]
-    edges.sort(key=_heading)
+    edges.sort(key=lambda edge: phase(edge.direction))
     fits = filter(None, (_enclose(four, width, height) for four in combinations(edges, 4)))
     return max(fits, key=lambda outline: outline.seen * outline.width, default=None)
 
@@ -153,65 +157,69 @@ def _fit_outline(contour: Array, width: int, height: int) -> Outline | None:
 def _straight_edges(contour: Array) -> list[_Edge]:
     slack = max(1.5, len(contour) / 400)
     bends = cv2.approxPolyDP(contour, slack, closed=True)[:, 0]
-    places = np.sort((contour[:, None] == bends).all(axis=2).argmax(axis=0))
-    pieces = np.split(np.roll(contour, -places[0], axis=0), places[1:] - places[0])
+    points = contour @ (1, 1j)
+    places = np.sort((points == (bends @ (1, 1j))[:, None]).argmax(axis=1)).tolist()
+    spans = pairwise([*places, places[0] + len(points)])
+    twice_round = np.tile(contour, (2, 1))
     edges: list[_Edge] = []
-    for piece in sorted(pieces, key=len, reverse=True)[:16]:
-        if len(piece) < NARROWEST / 4:
+    for start, end in sorted(spans, key=lambda span: span[0] - span[1])[:16]:
+        if end - start < NARROWEST / 4:
             break
-        run = piece[-1] - piece[0]
-        length = float(np.hypot(*run))
+        piece = twice_round[start:end]
+        first, last = complex(*piece[0]), complex(*piece[-1])
+        run = last - first
         for index, edge in enumerate(edges):
-            aside = np.abs(_cross(piece[[0, -1]] - edge.middle, edge.direction)).max()
-            if run @ edge.direction > 0.98 * length and aside < 2 * slack:
-                edges[index] = _edge(np.vstack([edge.points, piece]), run, edge.length + length)
+            aside = max(abs(((tip - edge.middle) / edge.direction).imag) for tip in (first, last))
+            if (run / edge.direction).real > 0.98 * abs(run) and aside < 2 * slack:
+                edges[index] = _edge(np.vstack([edge.points, piece]), run, edge.length + abs(run))
                 break
         else:
-            edges.append(_edge(piece, run, length))
+            edges.append(_edge(piece, run, abs(run)))
     return edges
 
 
-def _edge(points: Array, run: Array, length: float) -> _Edge:
-    line = cv2.fitLine(points, cv2.DIST_L2, 0, 0.01, 0.01)[:, 0]
-    direction = line[:2] if line[:2] @ run > 0 else -line[:2]
+def _edge(points: Array, run: complex, length: float) -> _Edge:
+    across, down, x, y = cv2.fitLine(points, cv2.DIST_L2, 0, 0.01, 0.01)[:, 0].tolist()
+    direction = complex(across, down)
+    if (run / direction).real <= 0:
+        direction = -direction
     # A contour runs through the last pale pixels, and the true edge is half a pixel further out.
-    return _Edge(points, line[2:] + direction[::-1] * (0.5, -0.5), direction, length)
+    return _Edge(points, complex(x, y) - 0.5j * direction, direction, length)
 
 
 def _enclose(edges: tuple[_Edge, ...], width: int, height: int) -> Outline | None:
-    pairs = list(zip((edges[-1], *edges[:-1]), edges, strict=True))
-    if not all(50 < (_heading(edge) - _heading(before)) % 360 < 130 for before, edge in pairs):
+    pairs = list(pairwise((edges[-1], *edges)))
+    if not all(50 < degrees(phase(edge.direction / last.direction)) < 130 for last, edge in pairs):
         return None
-    corners = np.array([_meeting(before, edge) for before, edge in pairs], np.float32)
-    runs = np.roll(corners, -1, axis=0) - corners
-    sides = np.array([run @ edge.direction for run, edge in zip(runs, edges, strict=True)])
-    if sides.min() < NARROWEST:
+    corners = [_meeting(*pair) for pair in pairs]
+    sides = [
+        ((end - start) / edge.direction).real
+        for edge, (start, end) in zip(edges, pairwise([*corners, corners[0]]), strict=True)
+    ]
+    if min(sides) < NARROWEST:
         return None
-    seen = np.array([edge.length for edge in edges]) / sides
-    seen = np.minimum(seen, 1 / np.maximum(seen, 1))  # an edge that runs on is something else's
-    if sides[::2].sum() > sides[1::2].sum():
-        corners, sides = np.roll(corners, -1, axis=0), np.roll(sides, -1)
+    # An edge that runs on past the corners is something else's.
+    seen = [
+        min(edge.length, side) / max(edge.length, side)
+        for edge, side in zip(edges, sides, strict=True)
+    ]
     cut = sum(
-        not (0.5 < edge.middle[0] < width - 1.5 and 0.5 < edge.middle[1] < height - 1.5)
+        not (0.5 < edge.middle.real < width - 1.5 and 0.5 < edge.middle.imag < height - 1.5)
         for edge in edges
     )
-    has_shape = cut or sides[1::2].sum() < LONGEST * sides[::2].sum()
-    if seen.min() < 0.25 or seen.mean() < 0.65 or not has_shape:
+    first, second = sum(sides[::2]), sum(sides[1::2])
+    has_shape = cut or max(first, second) < LONGEST * min(first, second)
+    if min(seen) < 0.25 or fmean(seen) < 0.65 or not has_shape:
         return None
-    return Outline(corners, float(seen.mean()), float(seen.min()), cut)
+    if first > second:
+        corners = [*corners[1:], corners[0]]
+    places = np.array([(corner.real, corner.imag) for corner in corners], np.float32)
+    return Outline(places, fmean(seen), min(seen), cut)
 
 
-def _meeting(one: _Edge, other: _Edge) -> Array:
-    along = _cross(other.middle - one.middle, other.direction)
-    return np.asarray(one.middle + one.direction * along / _cross(one.direction, other.direction))
-
-
-def _heading(edge: _Edge) -> float:
-    return degrees(atan2(edge.direction[1], edge.direction[0]))
-
-
-def _cross(one: Array, other: Array) -> Array:
-    return np.asarray(one[..., 0] * other[1] - one[..., 1] * other[0])
+def _meeting(one: _Edge, other: _Edge) -> complex:
+    aside = ((other.middle - one.middle) / other.direction).imag
+    return one.middle + one.direction * aside / (one.direction / other.direction).imag
 
 
 def _sides(corners: Array) -> Array:
