@@ -100,6 +100,10 @@ class InputDriver(Driver, frozen=True, kw_only=True):
     """What "tapis ports" says that it heard, such as "a Cammegh wheel"."""
     never_silent: ClassVar[bool] = False
     """It sends a line at least every 0.7 s, so silence is a fault and its speed can be found."""
+    open_seconds: ClassVar[float] = 6.0
+    """To take longer to open is a fault. This is more than pyserial waits for a device server."""
+    fault_seconds: ClassVar[float] = 0.0
+    """Once it is open, it may take so long to notice a fault of its own."""
     only_proposes: ClassVar[bool] = False
     """A person must vouch for all that it reads, so `confirm = false` is refused."""
     device_words: ClassVar[tuple[str, ...]] = ()

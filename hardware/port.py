@@ -14,7 +14,7 @@ from hardware.errors import explain_failure
 READ_SIZE = 4096
 CHECK_SECONDS = 0.5
 OPEN_SECONDS = 6.0
-"""Longer than pyserial waits for a device server."""
+"""Nothing waits longer than this for a port to open."""
 
 _OPENED = b"+"
 
@@ -40,8 +40,8 @@ class Port:
 
     @property
     def tried(self) -> bool:
-        """Whether `on_link` has been called yet."""
-        return self._reported != ""
+        """Whether `on_link` has been called yet, or the port has been waited for long enough."""
+        return self._reported != "" or monotonic() > self._began + OPEN_SECONDS
 
     def wait(self, until: float) -> None:
         """Give the first attempt to open so long. It blocks, so it is for before the loop runs."""
@@ -52,7 +52,7 @@ class Port:
         """Open it again if it is shut. Call about twice a second."""
         if not self._attached and not self._relay.is_alive():
             self._open()
-        elif not self.tried and monotonic() > self._began + OPEN_SECONDS:
+        elif self._reported == "" and monotonic() > self._began + self._driver.open_seconds:
             self._report(f"{self._driver.address()} is slow to open. Unplug it, and plug it in.")
 
     def write(self, data: bytes) -> None:

@@ -18,7 +18,8 @@ from hardware.port import READ_SIZE
 READY = b"ready\n"
 """The first line of a process that has its camera open. Any other is the reason why it has not."""
 
-START_SECONDS = 30.0
+START_SECONDS = 60.0
+"""A small board that is still booting takes many seconds to load OpenCV."""
 HUNG_SECONDS = 10.0
 RETRY_SECONDS = 3.0
 """Loading OpenCV is costly, so a process that keeps failing is started no oftener than this."""

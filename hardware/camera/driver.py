@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from msgspec import Meta
 
-from hardware.camera.connection import CameraProcess, Job
+from hardware.camera.connection import RETRY_SECONDS, START_SECONDS, CameraProcess, Job
 from hardware.camera.protocol import CameraDecoder, fault_code
 from hardware.driver import Connection, InputDriver, Site
 from hardware.errors import DeviceError
@@ -28,6 +28,7 @@ class CameraDriver(InputDriver, frozen=True, kw_only=True):
 
     title = "a camera"
     never_silent = True
+    open_seconds = RETRY_SECONDS + START_SECONDS + 1
     only_proposes = True
     device_words = (PI,)
 
@@ -80,8 +81,7 @@ class CameraDriver(InputDriver, frozen=True, kw_only=True):
 def require_libraries() -> None:
     if not (find_spec("cv2") and find_spec("numpy")):
         raise DeviceError(
-            "A camera needs OpenCV and numpy. "
-            "Run the installer again, or \"pip install 'tapis-vert[camera]'\"."
+            "A camera needs OpenCV and numpy. Run \"pip install 'tapis-vert[camera]'\"."
         )
 
 

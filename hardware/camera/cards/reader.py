@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from hardware.camera.cards.outline import Outline, shrink
 from hardware.camera.cards.pack import Pack
-from hardware.camera.cards.settings import Corners
+from hardware.camera.cards.settings import COVERED_SECONDS, Corners
 from hardware.camera.cards.spot import View, Watch, crop_spot, look_at
 from hardware.camera.protocol import Trouble
 from hardware.camera.reader import Frame, Image, Sighting
@@ -16,7 +16,6 @@ REST_SECONDS = 0.4
 """Part of a card that is still for this long was meant for the spot, and was not just passing."""
 PATIENCE_SECONDS = 2.0
 """A card that has rested unread for this long is reported without waiting for it to go."""
-COVERED_SECONDS = 10.0
 MOST_ASTRAY = 3
 """After so many cards in a row that rest across the spot's edge, the camera has been knocked."""
 PICTURE_SIDE = 320

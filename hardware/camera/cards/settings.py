@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from hardware.camera.reader import Reader
 
 FAULT_PREFIX = "card-camera"
+COVERED_SECONDS = 10.0
 SHORTEST_SIDE = 100
 """Of the spot, in pixels."""
 
@@ -22,6 +23,7 @@ Corners = tuple[Point, Point, Point, Point]
 
 
 class CardCameraSettings(CameraDriver, ShoeDriver, frozen=True, kw_only=True, tag="camera"):
+    fault_seconds = COVERED_SECONDS + 1
     advice: ClassVar = advice_for(FAULT_PREFIX, "the cards' spot") | {
         f"{FAULT_PREFIX}-unset": Advice(
             "The camera has not learnt the pack.",

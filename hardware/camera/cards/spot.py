@@ -119,7 +119,9 @@ class Watch:
             self._empty_frames = self._empty_frames + 1 if self._is_cloth(squares[place]) else 0
             if self.is_empty:
                 self._lay, self._cloths["empty"] = None, np.median(squares[place], axis=0)
-        if self.shape or self._empty_frames or self._seen_at is None:
+        # Until a card has been seen on it, a black picture is more likely a lens cap than cloth.
+        is_lit = "around" in self._cloths or squares.mean(axis=(0, 1)).max() > DARK
+        if self.shape or (self._empty_frames and is_lit) or self._seen_at is None:
             self._seen_at = now
         self.hidden = now - self._seen_at
 

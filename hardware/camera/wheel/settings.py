@@ -13,9 +13,12 @@ if TYPE_CHECKING:
     from hardware.camera.reader import Reader
 
 FAULT_PREFIX = "camera"
+BLIND_SECONDS = 5.0
+"""An arm across the wheel is no fault. After this long, a whole spin might have been missed."""
 
 
 class WheelCameraSettings(CameraDriver, WheelDriver, frozen=True, kw_only=True, tag="camera"):
+    fault_seconds = BLIND_SECONDS + 1
     advice: ClassVar = advice_for(FAULT_PREFIX, "the wheel") | {
         "camera-unsure": Advice(
             "The camera could not be sure of the pocket.",

@@ -130,6 +130,11 @@ def test_a_covered_camera_is_trouble_and_a_new_light_is_not(reader):
     assert reader.trouble is None
 
 
+def test_a_camera_that_is_covered_from_the_start_is_trouble(reader):
+    watch(reader, *[CLOTH // 10] * 4, seconds=4)
+    assert reader.trouble == "covered"
+
+
 def test_the_picture_shows_nothing_beyond_the_spot(reader):
     image = showing("QH")
     image[:78] = image[403:] = image[:, :168] = image[:, 473:] = (255, 0, 255)

@@ -6,6 +6,8 @@ import sys
 import time
 from contextlib import closing
 from pathlib import Path
+from selectors import DefaultSelector
+from threading import Event
 
 import cv2
 import numpy as np
@@ -22,6 +24,7 @@ from hardware.camera.stream import shared_at, stream_frames
 from hardware.camera.wheel.settings import WheelCameraSettings
 from hardware.driver import Site
 from hardware.errors import DeviceError
+from hardware.port import Port
 from hardware.readings import Drawn, FaultCleared, FaultRaised, MovedOn, Number, SameSpin
 from sim.contract import DecoderContract
 
@@ -118,6 +121,22 @@ def test_a_camera_that_cannot_be_had_says_why(tmp_path, name, why):
     (tmp_path / "text").write_text("no film")
     with pytest.raises(DeviceError, match=why):
         WheelCameraSettings(device=str(tmp_path / name)).connect_at(Site(str(tmp_path), 37))
+
+
+def test_a_camera_may_take_longer_to_open_than_a_serial_port(monkeypatch):
+    now, links, opened = [0.0], [], Event()
+    monkeypatch.setattr("hardware.port.monotonic", lambda: now[0])
+    monkeypatch.setattr(WheelCameraSettings, "connect", lambda _: opened.wait(9))
+    with DefaultSelector() as selector:
+        port = Port(WheelCameraSettings(), selector, len, links.append)
+        now[0] = 40
+        port.check()
+        assert (port.tried, links) == (True, [])  # the table starts without it
+        now[0] = 90
+        port.check()
+        assert links == ["pi is slow to open. Unplug it, and plug it in."]
+        port.close()
+        opened.set()
 
 
 FIXED = WheelCameraSettings(size=(128, 120), focus=2.5, exposure_ms=4, white_balance=3100)
