@@ -4,6 +4,7 @@ Lengths are in radii of the ring of numbers, and heights are above that ring. An
 clockwise from above. The pockets lie lower, so a low camera sees parallax and cannot see into all.
 """
 
+from copy import copy
 from math import cos, radians, sin, tau
 from typing import Literal, NamedTuple
 
@@ -95,6 +96,15 @@ class DrawnWheel:
             self._draw_ball(image, ball)
         self._draw_turret(image)
         return cv2.multiply(image, self._light, scale=1 / 128)
+
+    def stained(self, pocket: str, size: float = 1.0) -> "DrawnWheel":
+        """The same wheel, with a ball-coloured spot in a pocket. `size` is in ball widths."""
+        wheel = copy(self)
+        wheel._paint = self._paint.copy()
+        middle = (self.order.index(pocket) + 0.5) * _COLUMNS, (ROTOR - SEAT) * _ROWS
+        radii = size * BALL * self._paint.shape[1] / (SEAT * tau), size * BALL * _ROWS
+        cv2.ellipse(wheel._paint, (middle, [2 * r for r in radii], 0), self.look.ball, -1)
+        return wheel
 
     def _painted(self) -> Image:
         """The rotor, unrolled. Row 0 is its outer edge."""

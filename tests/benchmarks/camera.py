@@ -1,6 +1,6 @@
 """The wheel's camera against its targets.
 
-    python -m tests.benchmarks.camera [FOLDER] [--spins 5000]
+    python -m tests.benchmarks.camera [FOLDER] [--spins 5000] [--stains 200] [--seed 0]
 
 FOLDER holds real pictures, in folders named wheel-*. Each has a labels.json, with `taps` (the marks
 of its `numbers` and `pockets`) and `files`, which gives each file's `number` or null. A film's
@@ -9,7 +9,8 @@ entry has its own `taps` and `rest_from_frame`. Files named frame_N.jpg are one 
 
 import argparse
 import json
-from collections import Counter
+from collections import Counter, defaultdict
+from itertools import starmap, takewhile
 from math import tau
 from pathlib import Path
 from random import Random
@@ -24,18 +25,19 @@ from hardware.camera.files import film_frames, is_picture, load_picture
 from hardware.camera.reader import Frame
 from hardware.camera.wheel.marks import fit_marks
 from hardware.camera.wheel.reader import WheelReader
+from hardware.camera.wheel.unrolling import CELL
 from sim.camera import mishaps
-from sim.camera.film import Mishap, SpinFilm
+from sim.camera.film import Mishap, SpinFilm, StainFilm
 from sim.camera.wheel import DrawnWheel, Look
 
 NUMBERED_RATE = 22.85
-SPINS_A_WHEEL = 20
+FILMS_A_WHEEL = 20
 
 
 def numbers(rings, frames):
     reader = WheelReader(rings)
     seen = ((sighting, frame.time) for frame in frames for sighting in reader.see(frame))
-    return [(sighting.value, time) for sighting, time in seen if sighting.word == "number"]
+    return ((sighting.value, time) for sighting, time in seen if sighting.word == "number")
 
 
 def real_pictures(folder):
@@ -78,6 +80,16 @@ def painter(rings, rng):
     return lambda image: mishaps.hand(image, at, angle, width)
 
 
+def stained(rings, frames, rng):
+    """The film with a ball-like spot that goes round in one pocket, from some frame on."""
+    reader, place, first = WheelReader(rings), rng.randrange(37), rng.randrange(len(frames) // 2)
+    yield from frames[:first]
+    for image, time in frames[first:]:
+        turns = (reader.pose(image).column / CELL + place) / 37
+        middle, radius = np.int32(rings.pockets.at(turns)), round(rings.pockets.scale / 18)
+        yield Frame(cv2.circle(image.copy(), middle.tolist(), radius, (205, 225, 235), -1), time)
+
+
 def turned(rings, frames, places):
     """The film with its ring of pockets turned against its numbers."""
     corners = [(0, 1), (1, 0), (0, -1), (-1, 0)]
@@ -103,7 +115,7 @@ def measure_real(folder):
             painted[verdict([reader.read_still(painter(rings, rng)(image))], number)] += 1
     print(f"Stills: {dict(plain)}\nStills with a thumb or glare: {dict(painted)}")
     for name, rings, frames, number, rest in films:
-        began, said = process_time(), numbers(rings, frames)
+        began, said = process_time(), list(numbers(rings, frames))
         each = (process_time() - began) / len(frames) * 1000
         delays = [(value, round(time - rest, 2)) for value, time in said]
         print(f"{name}: {number} was read as {delays}, at {each:.1f} ms a frame")
@@ -112,10 +124,13 @@ def measure_real(folder):
             said = numbers(rings, (Frame(paint(image), time) for image, time in frames))
             painted[verdict([value for value, _ in said], number)] += 1
         print(f"  with a thumb or glare: {dict(painted)}")
+        said = (numbers(rings, stained(rings, frames, rng)) for _ in range(20))
+        results = Counter(verdict([value for value, _ in each], number) for each in said)
+        print(f"  with a stain that shows at any time: {dict(results)}")
         if abs(complex(*rings.numbers.terms[6:])) < 0.1:  # from overhead
             results, delays = Counter(), []
             for places in range(37):
-                said = numbers(rings, turned(rings, frames, places))
+                said = list(numbers(rings, turned(rings, frames, places)))
                 moved_to = rings.order[(rings.order.index(number) + places) % 37]
                 results[verdict([value for value, _ in said], moved_to)] += 1
                 delays += [time - rest for _, time in said]
@@ -145,27 +160,35 @@ def any_wheel(rng):
             continue
 
 
-def measure_drawn(spins, seed):
-    rng, results, delays = Random(seed), {}, []
-    for spin in range(spins):
-        if spin % SPINS_A_WHEEL == 0:
+def drawn_films(kind, count, rng):
+    """Each as its mishap, its pocket, the wheel's rings and the film."""
+    for index in range(count):
+        if index % FILMS_A_WHEEL == 0:
             wheel, rings = any_wheel(rng)
         pocket, mishap = rng.choice(wheel.order), rng.choice([None, None, *get_args(Mishap)])
-        film, reader = SpinFilm(wheel, pocket, Random(rng.random()), mishap), WheelReader(rings)
-        answers = []
-        for image, time in film.frames():
-            answers += [
-                seen.value for seen in reader.see(Frame(image, time)) if seen.word == "number"
-            ]
-            if answers or time > film.rest + 3.5:
-                break
-        results.setdefault(mishap or "clean", Counter())[result := verdict(answers, pocket)] += 1
-        if result == "wrong":
-            print(f"Spin {spin}, with {mishap}: {pocket} was read as {answers}")
-        delays += [time - film.rest] if answers else []
+        yield mishap or "clean", pocket, rings, kind(wheel, pocket, Random(rng.random()), mishap)
+
+
+def first_number(rings, film):
+    frames = takewhile(lambda frame: frame[1] < film.rest + 3.5, film.frames())
+    return next(numbers(rings, starmap(Frame, frames)), (None, None))
+
+
+def measure_drawn(spins, seed):
+    results, delays = defaultdict(Counter), []
+    for mishap, pocket, rings, film in drawn_films(SpinFilm, spins, Random(seed)):
+        answer, time = first_number(rings, film)
+        results[mishap][verdict([answer], pocket)] += 1
+        delays += [time - film.rest] if answer else []
     for mishap, counts in results.items():
         print(f"Drawn, {mishap}: {dict(counts)}")
     print(f"The median reading came {median(delays):.2f} s after the ball's rest")
+
+
+def measure_stains(stains, seed):
+    films = drawn_films(StainFilm, stains, Random(seed))
+    results = Counter(verdict(first_number(rings, film)[:1], None) for *_, rings, film in films)
+    print(f"Drawn, with a stain and no ball at rest: {dict(results)}")
 
 
 def measure_speed():
@@ -174,7 +197,7 @@ def measure_speed():
         film = SpinFilm(wheel, "17", Random(0)).frames()
         frames = [Frame(*next(film)) for _ in range(60)]
         began = process_time()
-        numbers(fit_marks(*wheel.marks().values(), 37), frames)
+        list(numbers(fit_marks(*wheel.marks().values(), 37), frames))
         print(f"{size[0]} by {size[1]}: {(process_time() - began) / 60 * 1000:.1f} ms a frame")
 
 
@@ -182,6 +205,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, nargs="?")
     parser.add_argument("--spins", type=int, default=5000)
+    parser.add_argument("--stains", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     if options.folder:
@@ -189,4 +213,6 @@ if __name__ == "__main__":
     if options.spins:
         measure_speed()
         measure_drawn(options.spins, options.seed)
+    if options.stains:
+        measure_stains(options.stains, options.seed)
     print(f"{process_time():.0f} s of CPU")

@@ -1,5 +1,6 @@
 """Looks into each pocket. A ball is a pale, round patch that the pockets beside it do not have."""
 
+from statistics import median
 from typing import NamedTuple
 
 import cv2
@@ -14,6 +15,7 @@ FULL, FAINT = 0.2, 0.13
 
 _CORE = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (3, 3))
 _PLAY = np.ones((3, 3), np.uint8)
+_GREY = np.full(3, 1 / 3)
 _MARGIN = 3 * CELL
 _EDGE_ROWS = 3
 _STEPS = np.arange(-CELL // 2, CELL // 2 + 1)
@@ -37,20 +39,34 @@ def paleness(pockets: Image) -> Image:
     return pale
 
 
-def oddness(pockets: Image) -> Image:
-    """How much paler each spot is than the same spot of the two pockets on either side."""
+class Oddness(NamedTuple):
+    """How much paler each spot is than the same spot of the two pockets on each side."""
+
+    to_both: Image
+    """This finds a ball, and passes over glare that spans several pockets."""
+    to_either: Image
+    """Glare on one side hides a ball from the first measure, but not from this."""
+
+
+def oddness(pockets: Image) -> Oddness:
     pale = paleness(pockets)
     wide = cv2.copyMakeBorder(pale, 0, 0, _MARGIN, _MARGIN, cv2.BORDER_WRAP)
     # Opening wipes out what is thinner than a ball: frets, rims and their glints.
     solid = cv2.GaussianBlur(cv2.morphologyEx(wide, cv2.MORPH_OPEN, _CORE), (0, 0), 1.0)
+    sample = pale[::2, ::3].ravel()
+    white = np.partition(sample, top := len(sample) * 99 // 100)[top]
 
     def shifted(steps: int) -> Image:
         return solid[:, _MARGIN + steps * CELL :][:, : pale.shape[1]]
 
-    usual = cv2.dilate(np.maximum.reduce([shifted(steps) for steps in (-2, -1, 1, 2)]), _PLAY)
-    white = float(np.percentile(pale[::2, ::3], 99))
-    odd: Image = np.maximum(shifted(0) - usual, 0) / ((usual + white) / 2 + 20)
-    return odd
+    def above(usual: Image) -> Image:
+        odd: Image = np.maximum(shifted(0) - usual, 0) / ((usual + white) / 2 + 20)
+        return odd
+
+    before, after = (
+        cv2.dilate(np.maximum(shifted(side), shifted(2 * side)), _PLAY) for side in (-1, 1)
+    )
+    return Oddness(above(np.maximum(before, after)), above(np.minimum(before, after)))
 
 
 def find_patches(odd: Image, pose: Pose) -> list[Patch]:
@@ -73,16 +89,16 @@ def find_patches(odd: Image, pose: Pose) -> list[Patch]:
     return sorted(patches, key=lambda patch: -patch.strength)
 
 
-def find_empty(pockets: Image, odd: Image, pose: Pose) -> Image:
-    """For each pocket, whether it is seen to be empty, and not merely hidden."""
+def most_held(pockets: Image, odd: Oddness, pose: Pose) -> Image:
+    """For each pocket, the strength of the palest thing that it may hold: any, if it is hidden."""
     cells = _cells(pose)
-    plain = odd[_EDGE_ROWS:-_EDGE_ROWS].max(axis=0)[cells].max(axis=1) < FAINT
+    to_both, to_either = (one[_EDGE_ROWS:-_EDGE_ROWS].max(axis=0)[cells].max(axis=1) for one in odd)
     # What hides a pocket also hides its number, or else the frets on either side of it.
-    profile = pockets[POCKET_ROWS // 3 : -POCKET_ROWS // 3].mean(axis=(0, 2))
+    profile = pockets[POCKET_ROWS // 3 : -POCKET_ROWS // 3].mean(axis=0) @ _GREY
     detail = np.abs(profile - smoothed(profile, CELL))[cells].mean(axis=1)
-    seen = pose.clear & (detail >= 0.3 * np.median(detail))
-    empty: Image = plain & seen & np.roll(seen, 1) & np.roll(seen, -1)
-    return empty
+    seen = pose.clear & (detail >= 0.3 * median(detail.tolist()))
+    is_plain = (to_both < FAINT) & seen & np.roll(seen, 1) & np.roll(seen, -1)
+    return np.where(is_plain, to_either, np.inf)
 
 
 def _cells(pose: Pose) -> Image:

@@ -6,16 +6,15 @@ from hardware.camera.protocol import Trouble
 from hardware.camera.reader import Frame, Image, Sighting
 from hardware.camera.wheel.gleams import Gleams
 from hardware.camera.wheel.marks import Rings
-from hardware.camera.wheel.pockets import find_empty, find_patches, oddness
+from hardware.camera.wheel.pockets import find_patches, most_held, oddness
 from hardware.camera.wheel.rotor import Pose, RotorFinder
+from hardware.camera.wheel.settings import BLIND_SECONDS
 from hardware.camera.wheel.stay import Moment
 from hardware.camera.wheel.still import resting_ball
 from hardware.camera.wheel.tracker import Event, Tracker, View
 from hardware.camera.wheel.unrolling import CELL, Unroller
 from hardware.wheel.pockets import Pocket
 
-BLIND_SECONDS = 5.0
-"""An arm across the wheel is no fault. After this long, a whole spin might have been missed."""
 RECOVERY_SECONDS = 1.0
 MOST_HIDDEN = 3
 """The turret may hide so many numbers, the zero among them, and that is no fault."""
@@ -51,10 +50,10 @@ class WheelReader:
         self._zeroless_since = None
         self._last = now = self._moment(pose, frame.time)
         odd = oddness(pockets)
-        patches = find_patches(self._gleams.taken_from(odd), pose)
+        patches = find_patches(self._gleams.taken_from(odd.to_both), pose)
         novel = [patch for patch in patches if self._gleams.is_novel(patch)]
-        self._gleams.learn(odd, now.turns)
-        events = self._tracker.follow(View(now, patches, novel, find_empty(pockets, odd, pose)))
+        self._gleams.learn(odd.to_both, now.turns)
+        events = self._tracker.follow(View(now, patches, novel, most_held(pockets, odd, pose)))
         return [self._sighting(event, frame.image, now) for event in events]
 
     def read_still(self, image: Image) -> Pocket | None:
@@ -62,7 +61,7 @@ class WheelReader:
         pose = self._finder.find(numbers)
         if not (pose.fits and pose.zero_seen):
             return None
-        odd = oddness(pockets)
+        odd = oddness(pockets).to_both
         ball = resting_ball(pockets, odd, pose, find_patches(odd, pose))
         return self._rings.order[ball.place] if ball else None
 

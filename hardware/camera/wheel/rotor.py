@@ -5,6 +5,7 @@ where that puts it. On a double-zero wheel, half a turn exchanges red and black,
 tells the two zeros apart.
 """
 
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
@@ -40,6 +41,10 @@ class RotorFinder:
         self._spectrum = np.conj(np.fft.rfft(self._pattern))
         self._columns = len(self._pattern)
         self._middles = np.arange(len(order))[:, None] * CELL + np.arange(-CELL // 3, CELL // 3 + 1)
+        self._zeros = zeros = self._signs == 0
+        self._rivals = np.roll(zeros, 2) | np.roll(zeros, -2)
+        self._by_zero = zeros | np.roll(zeros, 1) | np.roll(zeros, -1)
+        self._steps = np.trunc((self._signs - np.roll(self._signs, -1)) / 2)
         self._round = np.exp(2j * np.pi * np.arange(len(order)) / len(order))
 
     def find(self, numbers: Image) -> Pose:
@@ -55,24 +60,21 @@ class RotorFinder:
 
         # Green has less red than black has, and this must hold for the zeros and no other.
         by_pocket = redness[cells].mean(axis=1)
-        red, black = (np.median(by_pocket[self._signs == sign]) for sign in (1, -1))
+        red, black = (median(by_pocket[self._signs == sign].tolist()) for sign in (1, -1))
         is_green = by_pocket < black - max(0.2 * (red - black), LEAST_CONTRAST)
-        zeros = self._signs == 0
-        rivals = np.roll(zeros, 2) | np.roll(zeros, -2)
-        zero_seen = bool(is_green[zeros].any() and not is_green[rivals].any())
+        zero_seen = bool(is_green[self._zeros].any() and not is_green[self._rivals].any())
 
         fits = fit[best] >= LEAST_FIT and self._skew(level, cells) <= WORST_SKEW
         # Beside green, black looks red. There it is weighed against the whole ring instead.
-        by_zero = zeros | np.roll(zeros, 1) | np.roll(zeros, -1)
         as_painted = (by_pocket > (red + black) / 2) == (self._signs > 0)
-        clear = np.where(zeros, is_green, np.where(by_zero, as_painted, agreement > 0.25))
+        clear = np.where(self._by_zero, as_painted, agreement > 0.25)
+        clear[self._zeros] = is_green[self._zeros]
         return Pose(best + _vertex(fit, best) - 0.5, bool(fits), zero_seen, clear)
 
     def _skew(self, level: Image, cells: Image) -> float:
         """Where red meets black, the colour at the edge says which way the edge has moved."""
         edges = level[(cells + CELL // 2) % self._columns].mean(axis=1)
-        steps = (self._signs - np.roll(self._signs, -1)) / 2
-        moved = edges * np.trunc(steps) * cells.shape[1] / (2 * CELL)
+        moved = edges * self._steps * cells.shape[1] / (2 * CELL)
         return float(2 * abs((moved * self._round).mean()))
 
 

@@ -74,6 +74,7 @@ class Stay:
         seconds = min(now.time - before.time, 0.2)
         if not self.lasting:
             self._absence += seconds / BREAK_SECONDS
+            self.arrived = False  # what came has left, and the next thing here may be a stain
         elif sector in self._seen_in:
             self._absence += seconds / 0.8
         else:

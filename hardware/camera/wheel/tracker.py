@@ -1,6 +1,8 @@
 """Follows the pockets from frame to frame, and decides what may be said of the ball."""
 
 from collections import deque
+from functools import partial
+from itertools import combinations
 from math import hypot
 from typing import NamedTuple
 
@@ -10,22 +12,31 @@ from hardware.camera.wheel.pockets import Patch
 from hardware.camera.wheel.stay import BREAK_SECONDS, REST_SECONDS, REST_TURNS, Moment, Stay
 
 MEMORY_SECONDS = 4.0
-"""How long before its rest a ball's bouncing, and its empty pocket, count as its arrival."""
+"""A ball's pocket must have been seen empty within so long before its rest."""
 PATIENCE_SECONDS = 6.0
 SAME_SECONDS = 2.0
 MOVING_STRENGTH = 0.3
 MOVED = 0.4
-"""In pockets: a ball that was seen so far from where it now lies has moved."""
+"""In pockets. A ball that is seen in two places so far apart has moved."""
+DRIFT = 4.0
+"""In pockets for each turn of the rotor. From one side, a thing at rest seems to move so fast."""
+LEAP = 3.0
+"""In pockets: the furthest that a ball is followed from one sighting to the next."""
+EMPTY_FRAMES = 3
 
 
 class View(NamedTuple):
-    """What one frame shows. A pocket that neither has a patch nor is empty is hidden."""
+    """What one frame shows."""
 
     moment: Moment
     patches: list[Patch]
     novel: list[Patch]
     """Those of the patches that are where no gleam has been, so that they may be a moving ball."""
-    empty: Image
+    most_held: Image
+
+    def lacks(self, place: int, strength: float) -> bool:
+        """Whether a pocket is seen to be empty of something so pale, and not merely hidden."""
+        return bool(self.most_held[place] < 0.6 * strength)
 
 
 class Event(NamedTuple):
@@ -56,7 +67,7 @@ class Tracker:
             if place in seen:
                 stay.see(now, before, seen[place], sector)
                 self._note_arrival(stay)
-            elif view.empty[place]:
+            elif view.lacks(place, stay.strength):
                 stay.see_empty(now, before, sector)
         events = self._forget([stay for stay in self._stays.values() if stay.is_gone])
         for stay in list(self._stays.values()):
@@ -74,19 +85,33 @@ class Tracker:
         return joined if abs(joined.offset - stay.run[-1][1].offset) < 0.25 else patch
 
     def _note_arrival(self, stay: Stay) -> None:
-        """A mark on the rotor may come into view, but it is never seen anywhere else."""
+        """A stain on the rotor may come into view, but only a ball rolls into an empty pocket."""
         if stay.lasting or stay.arrived or stay.seconds < BREAK_SECONDS:
             return
-        if sum(view.empty[stay.place] for view in self._views) < 3:
+        strength = stay.strength
+        if sum(view.lacks(stay.place, strength) for view in self._views) < EMPTY_FRAMES:
             return
-        rest, began = stay.run[-1][1], stay.run[0][0].time
-        least = max(MOVING_STRENGTH, stay.strength / 2)
         stay.arrived = any(
-            patch.strength >= least and self._distance(patch, rest) > MOVED
-            for view in self._views
-            if view.moment.time <= began + BREAK_SECONDS
-            for patch in view.novel
+            self._distance(one, other) > max(MOVED, DRIFT * abs(later.turns - earlier.turns))
+            for (later, one), (earlier, other) in combinations(self._trail(stay), 2)
         )
+
+    def _trail(self, stay: Stay) -> list[tuple[Moment, Patch]]:
+        """Follow a thing back in time, from frame to frame. A glint elsewhere is no part of it."""
+        trail = [stay.run[-1]]
+        least = max(MOVING_STRENGTH, stay.strength / 2)
+        for view in list(self._views)[-2::-1]:
+            moment, patch = trail[-1]
+            if moment.time - view.moment.time > BREAK_SECONDS:
+                break
+            # If its own pocket has a patch, it was there, and whatever moved was something else.
+            choices = [one for one in view.patches if one.place == stay.place] or [
+                one for one in view.novel if one.strength >= least
+            ]
+            nearest = min(choices, key=partial(self._distance, patch), default=None)
+            if nearest and nearest.strength >= least and self._distance(patch, nearest) <= LEAP:
+                trail.append((view.moment, nearest))
+        return trail
 
     def _distance(self, one: Patch, other: Patch) -> float:
         along = abs(one.place + one.offset - other.place - other.offset)

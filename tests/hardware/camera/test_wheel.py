@@ -3,7 +3,7 @@
 import json
 import subprocess
 import sys
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from random import Random
 
@@ -17,7 +17,7 @@ from hardware.camera.wheel.marks import fit_marks
 from hardware.camera.wheel.reader import WheelReader
 from hardware.errors import DeviceError
 from sim.camera import mishaps
-from sim.camera.film import SpinFilm
+from sim.camera.film import SpinFilm, StainFilm
 from sim.camera.wheel import RESTING, SEAT, DrawnWheel, Look, Spot
 
 RATE = 10
@@ -49,7 +49,8 @@ class Scene:
         return [" ".join(filter(None, sighting[:2])) for sighting in said]
 
     def land(self, *pockets, seconds=2.2, **more):
-        return self.show(0.5) + self.show(0.2, "5") + self.show(seconds, *pockets, **more)
+        said = self.show(0.5) + self.show(0.2, pockets[0], offset=2)
+        return said + self.show(seconds, *pockets, **more)
 
 
 @pytest.mark.parametrize(
@@ -82,6 +83,50 @@ def test_a_mark_on_the_rotor_is_no_number_even_if_it_comes_into_view():
     assert Scene().show(2.5, "17") == ["unsure no-arrival"]
     scene = Scene()
     assert scene.show(1) + scene.show(2.5, "17") == ["unsure no-arrival"]
+
+
+def test_a_pocket_beside_glare_is_not_taken_for_empty():
+    scene = Scene()
+    assert scene.land("17") == ["number 17"]
+    scene.speed = 0
+    beside = scene.wheel.pixel(scene.spot("17", 2))
+    said = scene.show(3, "17", spoil=lambda image: mishaps.glare(image, beside, 6))
+    assert "empty" not in said
+
+
+def test_a_glint_elsewhere_is_no_arrival():
+    scene = Scene()
+    assert scene.show(0.5) + scene.show(0.2, "20") + scene.show(2.5, "17") == ["unsure no-arrival"]
+
+
+def test_a_stain_does_not_inherit_the_arrival_of_a_ball_that_has_left():
+    scene = Scene()
+    said = scene.land("17", seconds=0.6) + scene.show(0.2)
+    said += scene.show(0.5, spoil=np.zeros_like)
+    assert said + scene.show(2.5, "17") == ["unsure no-arrival"]
+
+
+def test_a_stain_is_no_ball_though_one_bounces_past_it():
+    scene = Scene()
+    said = scene.show(0.5) + scene.show(0.1, "17")
+    for pocket in "6", "27", "13":
+        said += scene.show(0.1, "17", pocket)
+    assert said + scene.show(2.5, "17") == ["unsure no-arrival"]
+
+
+@pytest.mark.parametrize("seed", [1, 3])
+def test_a_stain_that_glare_uncovers_is_no_ball(seed):
+    reader, film = Scene().reader, StainFilm(drawn(), "17", Random(seed), "glare")
+    said = [seen[:2] for frame in islice(film.frames(), 60) for seen in reader.see(Frame(*frame))]
+    assert said == [("unsure", "no-arrival")]
+
+
+def test_a_stain_that_a_finger_uncovers_is_no_ball():
+    scene, said = Scene(), []
+    for offset in 0, 0, 0, 1, 1, 1, 2, 2, 2, 3:
+        tip = scene.wheel.pixel(scene.spot("17", offset))
+        said += scene.show(0.1, "17", spoil=partial(mishaps.hand, tip=tip, from_angle=0, width=8))
+    assert said + scene.show(2.5, "17") == ["unsure no-arrival"]
 
 
 def test_it_says_why_it_cannot_read():
