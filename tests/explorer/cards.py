@@ -23,12 +23,14 @@ class CardTable(Model):
     config = configure("trente-et-quarante")
     keys_on = "buttons"
     commands = ("no-more-bets", "next", "confirm", "void", "new-shoe")
+    reader, reader_fault = "scanner", "shoe-port"
+    may_double = True
 
     deal: int = 0
     drawn: int = 0
     """How many parts of that deal are on the cloth."""
 
-    scanner_works: bool = True
+    reader_works: bool = True
     has_slipped: bool = False
     """Something has gone wrong since the table last had no cards. One such thing is enough."""
 
@@ -48,19 +50,20 @@ class CardTable(Model):
         # She deals one more coup over cards that the table still holds, and no third.
         if self.drawn < 3 or (self.waited and not self.dealt_over):
             yield Move("deal on" if self.drawn < 3 else "deal the next coup", CardTable.draw)
-            if self.scanner_works and not self.has_slipped and self.drawn != 1:
-                yield Move("deal a card, which is scanned twice", CardTable.double, is_mishap=True)
+            if self.reader_works and not self.has_slipped and self.drawn != 1:
+                if self.may_double:
+                    yield Move("deal a card, which is read twice", CardTable.double, is_mishap=True)
                 yield Move("deal a card, which is not read", CardTable.smudge, is_mishap=True)
-        if not self.scanner_works:
-            yield Move("the scanner is back", CardTable.revive)
+        if not self.reader_works:
+            yield Move(f"the {self.reader} is back", CardTable.revive)
         elif not self.has_slipped:
-            yield Move("the scanner dies", CardTable.die, is_mishap=True)
+            yield Move(f"the {self.reader} fails", CardTable.die, is_mishap=True)
 
     def disk_may_fail(self, state):
         return not self.has_slipped and state.table.phase == "confirming"
 
     def play(self, move, rig):
-        self.heard = []
+        self.heard, self.replaced = [], []
         return super().play(move, rig)
 
     def draw(self, rig, scan=lambda cards: cards):
@@ -70,11 +73,14 @@ class CardTable(Model):
         cards = DEALS[self.deal][self.drawn]
         self.drawn += 1
         self.waited = self.waited and self.drawn < 3
-        if self.scanner_works:
+        if self.reader_works:
             self.heard = scan(cards)
-            rig.hear("shoe", *map(Drawn, self.heard))
+            rig.hear("shoe", *map(self.reading, self.heard))
             self.moved_on()
             require("bets-open" not in rig.state.lit, "The bets are open as the cards come.")
+
+    def reading(self, card):
+        return Drawn(card)
 
     def double(self, rig):
         self.draw(rig, lambda cards: cards * 2)
@@ -85,22 +91,22 @@ class CardTable(Model):
         self.has_slipped = True
 
     def die(self, rig):
-        rig.hear("shoe", FaultRaised("shoe-port", "it is gone"))
-        self.scanner_works, self.has_slipped = False, True
+        rig.hear("shoe", FaultRaised(self.reader_fault, "it is gone"))
+        self.reader_works, self.has_slipped = False, True
         self.moved_on()
 
     def revive(self, rig):
-        rig.hear("shoe", FaultCleared("shoe-port"))
-        self.scanner_works = True
+        rig.hear("shoe", FaultCleared(self.reader_fault))
+        self.reader_works = True
 
     def cut_power(self, rig):
         super().cut_power(rig)
-        if not self.scanner_works:
+        if not self.reader_works:
             self.die(rig)
 
-    def press(self, rig, command):
+    def press(self, rig, command, on_console=False):
         vouched_at, before = self.vouched_at, rig.before.table
-        super().press(rig, command)
+        super().press(rig, command, on_console)
         if before.strays and rig.table.phase == "result":
             if rig.table.strays and command != "confirm":
                 self.vouched_at = vouched_at  # it was refused
@@ -115,6 +121,7 @@ class CardTable(Model):
             card for coup in rig.closed for card in (*coup.noir, *coup.rouge, *coup.unplaced)
         )
         lost = on_cloth(before) + Counter(self.heard) - on_cloth(after) - recorded
+        lost -= Counter(self.replaced)
         is_discarded = move.key in ("void", "new-shoe") and lost == Counter(before.strays)
         is_unsaved = self.restarted and rig.before.saves.saving
         require(not lost or is_discarded or is_unsaved, f"Rule 2: {[*lost]} are on no record.")
@@ -128,5 +135,5 @@ class CardTable(Model):
             require(is_true or in_doubt, "Rule 3: a button confirms the wrong rows unwarned.")
         if not on_cloth(after):
             self.was_warned = self.dealt_over = False
-            self.has_slipped = not self.scanner_works
+            self.has_slipped = not self.reader_works
         return is_true

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, fields
 from typing import NamedTuple
 
+from firmware_host.coup.commands import Command
 from hardware.readings import Pressed
 from tests.explorer.keys import since
 from tests.explorer.rig import squares
@@ -95,8 +96,11 @@ class Model:
 
     # The moves
 
-    def press(self, rig, command):
-        rig.hear(self.keys_on, Pressed(command))
+    def press(self, rig, command, on_console=False):
+        if on_console:
+            rig.give(Command(command=command))
+        else:
+            rig.hear(self.keys_on, Pressed(command))
         if command in ("next", "no-more-bets"):
             self.moved_on()
         self.may_open = command in ("next", "void", "open", "new-shoe")

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from firmware_host.controller.blink import Blink
 from firmware_host.controller.core import Controller
 from firmware_host.controller.effects import Save, Show
-from firmware_host.controller.inputs import Disk, Start, Tick
+from firmware_host.controller.inputs import CommandInput, Disk, Start, Tick
 from firmware_host.coup.result import TOGETHER_SECONDS
 from firmware_host.coup.table import Shoe
 from firmware_host.rules.lamps import STATUS_LAMPS
@@ -50,6 +50,9 @@ class Rig:
 
     def hear(self, device, *readings):
         self._take(self._controller.hear(device, list(readings), self.now))
+
+    def give(self, command):
+        self._take(self._controller.handle(CommandInput.of(command, self.now)))
 
     def wait(self, seconds):
         end = self.now + seconds

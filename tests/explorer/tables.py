@@ -1,4 +1,5 @@
 from tests.explorer.camera import CameraTable
+from tests.explorer.card_camera import CardCameraTable
 from tests.explorer.cards import CardTable
 from tests.explorer.exhibits import CardExhibit, WheelExhibit
 from tests.explorer.roulette import KeypadTable, ReaderTable, WheelTable
@@ -9,6 +10,7 @@ TABLES = {
     "wheel": WheelTable,
     "reader": ReaderTable,
     "camera": CameraTable,
+    "card-camera": CardCameraTable,
     "wheel-exhibit": WheelExhibit,
     "card-exhibit": CardExhibit,
 }
