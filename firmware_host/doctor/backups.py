@@ -16,8 +16,10 @@ from hardware.faults import Finding, Verdict
 OLDEST_HOURS = 26
 """A day, the hour that a change of the clocks adds, and time to make the next."""
 
-MOST_READ = 64 << 20
-"""Bytes of backups that are read back, the latest first, once a whole one has been found."""
+MOST_READ = 8 << 20
+"""Bytes of backups that are read back, the latest first. The table itself reads back its last."""
+
+_ANOTHER_DISK = "Choose a USB stick in set-up, or set folder in [backup] to another disk."
 
 
 def check_backups(config: Config) -> Iterator[Finding]:
@@ -46,7 +48,7 @@ def check_backups(config: Config) -> Iterator[Finding]:
             "warn",
             f"Backups go to {folder}, on the same card or disk as the journal, "
             "and would be lost with it.",
-            "Set folder in [backup] to another disk." if is_own else "Mount another disk there.",
+            _ANOTHER_DISK if is_own else "Mount another disk there.",
         )
 
 
@@ -54,7 +56,10 @@ def _check_files(folder: Path, backups: list[Backup]) -> Iterator[Finding]:
     damaged = [path for path, stamp in stamped(folder) if not stamp and not is_whole(path)]
     made, read = None, 0
     for backup in reversed(backups):
-        if made is not None and (read := read + backup.size) > MOST_READ:
+        if (read := read + backup.size) > MOST_READ:
+            if made is None:
+                made, fix = backup.stamp.time, f'Run "tapis verify --from {backup.path}".'
+                yield Finding("backup", "not-checked", "Whether the last one reads back.", fix)
             break
         if not is_whole(backup.path):
             damaged.append(backup.path)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from msgspec import Struct
@@ -77,36 +78,20 @@ def examine(
     config: Config, seconds: float = USUAL_SECONDS, mistake: BadInput | None = None
 ) -> Report:
     """With a `mistake` in the file, `config` is what stands in for it."""
-    checks = list(_check_configuration(config, mistake))
-    running = None
-    try:
-        with access_table(config.state_dir) as running:
-            checks += _check_table(config, running, seconds)
-    except Problem as problem:
-        barred = isinstance(problem.__cause__, PermissionError)
-        checks.append(failure("state-folder" if barred else "service", problem))
-        parts = [driver.role for driver in config.drivers()]
-        parts += ["button"] if config.buttons else []
-        busy = "Not while the table may be using it."
-        checks += [Finding(part, "not-checked", busy) for part in parts]
-
-    journal, times = check_journal(config)
-    if any(check.part == "journal" and check.status == "fail" for check in checks):
-        journal = [
-            finding for finding in journal if finding.status != "pass"
-        ]  # sound, but taking no more
-    checks += check_pi(needs_pins=bool(config.claims()))
-    for driver in config.drivers():
-        checks += ask_driver(driver.role, driver, driver.check_machine)
-    checks += [*check_map(config), *check_kiosk()]
-    checks += [check_clock(times), *check_folder(config.state_dir), *journal]
-    checks += [*check_cameras(config), *check_backups(config), *check_past(config)]
+    # The disk is read while the devices are listened to, which is mostly waiting.
+    with ThreadPoolExecutor(1) as thread:
+        records = thread.submit(_check_records, config)
+        devices, running = _check_devices(config, seconds)
+    checks = [*_check_configuration(config, mistake), *devices, *records.result()]
+    if any(check.part == "journal" and check.status == "fail" for check in devices):
+        # A journal that takes no more entries must not also pass, however sound it is.
+        checks = [check for check in checks if (check.part, check.status) != ("journal", "pass")]
     return Report(
         ok=all(check.status != "fail" for check in checks),
         table=config.table.name,
         time=timestamp(time.time()),
         version=__version__,
-        running=running is not None,
+        running=running,
         checks=checks,
     )
 
@@ -119,6 +104,31 @@ def _check_configuration(config: Config, mistake: BadInput | None) -> Iterator[F
     yield Finding("configuration", "fail", str(mistake)[:2000], fix)
     if not config.drivers():
         yield Finding("configuration", "not-checked", "The devices, whose settings are unknown.")
+
+
+def _check_devices(config: Config, seconds: float) -> tuple[list[Finding], bool]:
+    """The findings on all but the disk, and whether the table is running."""
+    running = None
+    try:
+        with access_table(config.state_dir) as running:
+            checks = _check_table(config, running, seconds)
+    except Problem as problem:
+        barred = isinstance(problem.__cause__, PermissionError)
+        checks = [failure("state-folder" if barred else "service", problem)]
+        parts = [driver.role for driver in config.drivers()]
+        parts += ["button"] if config.buttons else []
+        busy = "Not while the table may be using it."
+        checks += [Finding(part, "not-checked", busy) for part in parts]
+    checks += check_pi(needs_pins=bool(config.claims()))
+    for driver in config.drivers():
+        checks += ask_driver(driver.role, driver, driver.check_machine)
+    return [*checks, *check_map(config), *check_kiosk()], running is not None
+
+
+def _check_records(config: Config) -> list[Finding]:
+    journal, times = check_journal(config)
+    checks = [check_clock(times), *check_folder(config.state_dir), *journal]
+    return [*checks, *check_cameras(config), *check_backups(config), *check_past(config)]
 
 
 def _check_table(config: Config, running: Running | None, seconds: float) -> list[Finding]:

@@ -41,6 +41,8 @@ class Listening:
         self._counted = self.mirror.gauges()
         has_camera = any(isinstance(driver, CameraDriver) for driver in devices.values())
         patience = CAMERA_SECONDS if has_camera else DOUBTFUL_SECONDS
+        if seconds == USUAL_SECONDS and not self.config.inputs() and devices.keys() <= {"keypad"}:
+            seconds = 0  # nothing here speaks unless someone presses it
         began, spent = monotonic(), 0.0
         while spent < seconds or (spent < patience and self._in_doubt()):
             for heard in tap.take():

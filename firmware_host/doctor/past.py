@@ -16,8 +16,6 @@ from hardware.faults import Finding, Part
 
 HOUR, DAY = 3600, 86_400
 MOST_ENTRIES = 200_000
-MANY_RESTARTS = 3
-"""A clean restart or two is someone at work."""
 
 _TOLD: dict[str, tuple[Part, str, str]] = {
     "wheel-port": ("wheel", "The wheel's port was lost", "Look for a loose plug or a weak supply."),
@@ -52,14 +50,11 @@ def check_past(config: Config) -> Iterator[Finding]:
         said += f" It lasted {'up to ' * (len(found) > 1)}{duration(longest)}." if longest else ""
         yield Finding(part, "warn", said, f'{fix} See "tapis log --code {code}".', past=True)
 
-    restarts = [line for line in lines if line.kind == "start" and line.entry > 1]
-    if unclean := [line for line in restarts if line.unclean]:
+    # A table writes "stop" only when it is asked to, so a start that follows one is no fault.
+    if unclean := [line for line in lines if line.unclean]:
         said = f"The table restarted after a power cut or a crash {_how_often(unclean, now)}."
         fix = 'Check its supply, and read "journalctl -u tapis".'
         yield Finding("service", "warn", said, fix, past=True)
-    if len(clean := [line for line in restarts if not line.unclean]) >= MANY_RESTARTS:
-        said = f"The table was stopped and restarted {_how_often(clean, now)}."
-        yield Finding("service", "warn", said, 'See "tapis log --kind start".', past=True)
 
 
 def _last_day(config: Config, now: float) -> list[Entry]:

@@ -4,7 +4,6 @@ import os
 import pwd
 import shutil
 import stat
-from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from math import inf
@@ -144,23 +143,22 @@ def check_journal(config: Config) -> tuple[list[Finding], list[str]]:
     """The findings, and the times of the recent entries."""
     try:
         with Reader(config.state_dir) as journal:
-            findings = [*_check_entries(journal), *_check_bias(journal, config)]
-            recent = journal.entries(journal.head()[0] - MOST_ENTRIES)
-            return findings, [entry.time for entry in recent]
+            older = journal.head()[0] - MOST_ENTRIES
+            times = [entry.time for entry in journal.entries(older)]  # reading them checks them
+            return [*_check_entries(journal, older), *_check_bias(journal, config)], times
     except Problem as problem:
         if isinstance(problem.__cause__, PermissionError):
             return [Finding("journal", "not-checked", "This user may not read it.")], []
         return [failure("journal", problem)], []
 
 
-def _check_entries(journal: Reader) -> Iterator[Finding]:
-    older = journal.head()[0] - MOST_ENTRIES
+def _check_entries(journal: Reader, older: int) -> Iterator[Finding]:
+    """The entries after `older` have been read already."""
     if older <= 0:
         whole = survey(journal)
         damage, sound = whole.damage, f"Sound: {whole.summary}."
     else:
         journal.checkpoint()
-        deque(journal.entries(older), maxlen=0)  # reading them checks them
         damage = tuple(journal.damage)
         sound = f"The last {MOST_ENTRIES:,} entries match their hashes."
     if journal.is_behind:

@@ -94,14 +94,15 @@ def test_restarts_and_unread_cards_of_the_last_day(books):
     assert f"power cut or a crash {often}" in earlier
 
 
-def test_one_clean_restart_and_a_fault_of_last_week_are_no_news(books):
+def test_restarts_that_were_asked_for_and_a_fault_of_last_week_are_no_news(books):
     table = books.play()
     table.feed(Clock(table.t, time.time() - 7 * 86_400))
     table.feed(Link(table.t, "wheel", "unplugged"))
     table.feed(Link(table.t, "wheel"))
-    table.feed(Stop(table.t))
-    table.wall = time.time() - table.t
-    table.start()
+    for _ in range(5):
+        table.feed(Stop(table.t))
+        table.wall = time.time() - table.t
+        table.start()
     assert not remembered(books)
 
 
