@@ -57,15 +57,22 @@ def board_of(config: Config) -> Board:
     return Board(cloths, others, tuple(lamp if lamp in known else "" for lamp in order))
 
 
-def work_out(board: Board, answers: Answers, end: int, *, more: bool = False) -> Guess:
-    """There is no lamp from output `end` on. Without `more`, it stops once each has been found."""
+def work_out(
+    board: Board, answers: Answers, end: int, *, more: bool = False, in_turn: bool = False
+) -> Guess:
+    """There is no lamp from output `end` on. Without `more`, it stops once each has been found.
+
+    With `in_turn` nothing is guessed, and every output is asked about.
+    """
     runs = [run for cloth in board.cloths for run in usual_runs(cloth, board.others)]
     runs.append(board.default_order)
     names: list[str] = []
     left = board.lamps()
     while (start := len(names)) < end:
         if not left:
-            if not more and not any(lamp for output, lamp in answers.items() if output >= start):
+            if not (more or in_turn) and not any(
+                lamp for output, lamp in answers.items() if output >= start
+            ):
                 break
             runs.append(tuple(names))  # a second board is most likely wired as the first
             left = board.lamps()
@@ -74,7 +81,7 @@ def work_out(board: Board, answers: Answers, end: int, *, more: bool = False) ->
         seen = {output - start: lamp for output, lamp in answers.items() if output >= start}
         fitting = [
             run
-            for run in _starting_with(seen[0], runs, {*names}, left)
+            for run in _starting_with(seen[0], [] if in_turn else runs, {*names}, left)
             if len(run) <= end - start and _fits(run, seen)
         ]
         run, ask = _choose(fitting, seen) if fitting else ((seen[0],), None)

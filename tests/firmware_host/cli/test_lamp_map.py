@@ -1,6 +1,9 @@
+import os
+import re
 import subprocess
 import tomllib
 from itertools import groupby
+from select import select
 
 import pytest
 
@@ -54,3 +57,31 @@ def test_a_map_that_is_empty_or_plainly_a_slip_is_not_saved(tmp_path, typed):
         before = table.config_path.read_text()
         mapped(table, typed)
         assert table.config_path.read_text() == before
+
+
+def test_at_a_terminal_a_snake_is_guessed_and_two_swapped_wires_are_found(tmp_path):
+    rows = [[str(3 * row + place) for place in (1, 2, 3)] for row in range(12)]
+    wiring = ["0", *(lamp for at, row in enumerate(rows) for lamp in row[:: -1 if at % 2 else 1])]
+    wiring[13], wiring[15] = wiring[15], wiring[13]
+    near, far = os.openpty()
+    with FakeTable(tmp_path, WHEEL + '[lamps]\ndriver = "shift-register"\n') as table:
+        command = table.command("lamps", "map", "--count", 40)
+        with subprocess.Popen(command, stdin=far, stdout=far, stderr=far) as process:
+            said, named = "", 0
+            while "The map, for" not in said:
+                assert select([near], [], [], 20)[0], said
+                said += os.read(near, 4096).decode()
+                if not re.search(r"(Output \d+, .*|differs): $", said):
+                    continue
+                frame = int.from_bytes(table.pi.frames()[-1])
+                lit = {lamp for output, lamp in enumerate(wiring) if frame >> output & 1}
+                if pattern := re.search(r"no others:(.*)Enter if", said, re.DOTALL):
+                    lit ^= {*pattern[1].replace(",", " ").split()}
+                named += bool(lit)
+                os.write(near, f"{min(lit, default='')}\n".encode())
+                said = ""
+            assert process.wait(20) == 0
+    os.close(near)
+    os.close(far)
+    assert [*load_config(table.config_path).lamps.wiring()] == [*wiring, "", "", ""]
+    assert named < 20
