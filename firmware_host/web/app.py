@@ -45,13 +45,15 @@ class _BoundedInteger(IntegerConvertor):
 register_url_convertor("int", _BoundedInteger())
 
 
-def application(file: ConfigFile, broadcaster: Broadcaster) -> ASGIApp:
+def application(
+    file: ConfigFile, broadcaster: Broadcaster, certificate_trouble: str | None = None
+) -> ASGIApp:
     config, admin = file.config, Admin(file, broadcaster)
     authentication = Authentication(Sessions(config.state_dir), config.web)
     api = Api(config, broadcaster, authentication)
     journal = JournalApi(file, broadcaster, authentication)
     staff = StaffApi(config.state_dir, authentication)
-    service = ServiceApi(file, broadcaster, admin, authentication)
+    service = ServiceApi(file, broadcaster, admin, authentication, certificate_trouble)
 
     def screens() -> ScreenSettings:
         status = broadcaster.update.status

@@ -5,12 +5,13 @@ import os
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
+from string import Template
 from zlib import crc32
 
 from msgspec import Struct
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import FileResponse, Response
+from starlette.responses import FileResponse, HTMLResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
@@ -45,8 +46,13 @@ def appearance_of(settings: ScreenSettings) -> Appearance:
 
 
 def page_route(path: str, name: str) -> Route:
+    """manager.html is the frame of several pages, whose files are in the folder of that path."""
+    own = f"{path}{path}.css"
+    link = f'<link rel="stylesheet" href="/assets{own}">' if Path(f"{ASSETS}{own}").exists() else ""
+    text = Template((ASSETS / name).read_text("utf-8")).substitute(page=path[1:], stylesheet=link)
+
     async def page(request: Request) -> Response:
-        return FileResponse(ASSETS / name)
+        return HTMLResponse(text)
 
     return Route(path, page)
 

@@ -37,7 +37,7 @@ class Authentication:
         self.on_manager: Callable[[Request, Member], Awaitable[None]] | None = None
         """Is told of each request that a manager makes."""
 
-    def staff_page(self, path: str, name: str) -> Route:
+    def staff_page(self, path: str, name: str = "manager.html") -> Route:
         """A page that asks for a password, and so is served only where one may be sent."""
         serve = page_route(path, name).endpoint
 

@@ -19,6 +19,7 @@ from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
 from firmware_host.client.control import ask_to_keep
 from firmware_host.client.kept_files import digest, keep, read_kept
+from firmware_host.config.passwords import is_loopback
 from firmware_host.config.services import WebSettings
 from firmware_host.errors import BadInput, Problem
 
@@ -30,6 +31,24 @@ RENEW_WITHIN = timedelta(days=60)
 RETRY_SECONDS = 2.0
 
 log = logging.getLogger(__name__)
+
+
+def context_for(web: WebSettings, folder: Path) -> tuple[ssl.SSLContext | None, str | None]:
+    """What to encrypt with, if anything, and what is wrong with the owner's certificate.
+
+    The screens must not go dark over a certificate. One that is out of date still encrypts, and
+    one that cannot be used gives way to the service's own.
+    """
+    if not (web.cert_file and web.key_file):
+        return None if is_loopback(web.listen) else own_context(web, folder), None
+    context = None
+    try:
+        context = owners_context(web.cert_file, web.key_file)
+        check_dates("web", web.cert_file)
+    except BadInput as problem:
+        log.warning("%s", problem)
+        return context or own_context(web, folder), str(problem)
+    return context, None
 
 
 def owners_context(cert_file: str, key_file: str) -> ssl.SSLContext:

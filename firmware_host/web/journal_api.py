@@ -28,7 +28,7 @@ from firmware_host.web.authentication import Authentication
 from firmware_host.web.bodies import error_response, json_response, read_body, read_query
 from firmware_host.web.broadcaster import Broadcaster
 from firmware_host.web.config_file import ConfigFile
-from firmware_host.web.summary import LISTED
+from firmware_host.web.summary import LISTED, Lost, lost_among
 
 CoupNumber = Annotated[int, Meta(ge=1)]
 
@@ -126,10 +126,10 @@ class JournalApi:
         saved_as = {"Content-Disposition": f'attachment; filename="{name}-{sheet.first_day}.csv"'}
         return Response(await asyncio.to_thread(csv, sheet), 200, saved_as, "text/csv")
 
-    def _search(self, search: Search) -> list[Coup]:
+    def _search(self, search: Search) -> list[Coup | Lost]:
         with Reader(self._config.state_dir) as journal:
             practice = journal.in_practice()
-            last = journal.last_coup(practice=practice)
+            last = journal.last_coup(practice=True) if practice else _last_played(journal)
 
             def time_of(number: int) -> datetime:
                 coup = next(journal.coups(number, practice=practice), None)  # it may be damaged
@@ -138,9 +138,18 @@ class JournalApi:
             if search.until:
                 last = bisect_right(range(1, last + 1), search.until, key=time_of)
             last = min(last, search.last or last)
-            return [*islice(journal.coups_back(last, practice=practice), LISTED)]
+            coups = [*islice(journal.coups_back(last, practice=practice), LISTED)]
+        listed: list[Coup | Lost] = [*coups, *([] if practice else lost_among(coups, last))]
+        return sorted(listed, key=lambda each: -each.coup)
 
     def _coups_of(self, sheet: Sheet) -> str:
         with Reader(self._config.state_dir) as journal:
             rows = "".join(coups_csv(coups_on(sheet, journal), sheet.table, sheet.zone))
         return rows + "".join(csv_line([sentence]) for sentence in sheet.damage)
+
+
+def _last_played(journal: Reader) -> int:
+    """The last real coup's number, whether or not the journal still holds it."""
+    witness = journal.witness if journal.is_behind else None
+    checkpoints = journal.checkpoint(), witness and witness.checkpoint
+    return max((checkpoint.coups for checkpoint in checkpoints if checkpoint), default=0)

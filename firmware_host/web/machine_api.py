@@ -64,7 +64,7 @@ def machine_routes(admin: Admin, authentication: Authentication, port: int) -> l
 
     authentication.on_manager = _TrialEnder(admin)
     return [
-        authentication.staff_page("/wifi", "wifi.html"),
+        authentication.staff_page("/wifi"),
         route("POST", "/api/restart", actions.Restart, and_catch_up),
         route("POST", "/api/archive", actions.Archive, and_catch_up),
         route("POST", "/api/reboot", actions.Reboot),

@@ -56,7 +56,7 @@ def running_routes(file: ConfigFile, admin: Admin, authentication: Authenticatio
         return json_response({"ok": True, "archive": archive})
 
     return [
-        authentication.staff_page("/run", "run.html"),
+        authentication.staff_page("/run"),
         Route("/api/logo", set_logo, methods=["PUT"]),
         Route("/api/event", begin_event, methods=["POST"]),
     ]

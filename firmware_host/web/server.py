@@ -13,14 +13,13 @@ import uvicorn
 from starlette.types import ASGIApp
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
-from firmware_host.config.passwords import is_loopback
 from firmware_host.config.services import WebSettings
 from firmware_host.daemon.notify import notify
-from firmware_host.errors import BadInput, Problem
+from firmware_host.errors import Problem
 from firmware_host.web.accepting import Acceptor
 from firmware_host.web.app import application
 from firmware_host.web.broadcaster import Broadcaster
-from firmware_host.web.certificates import check_dates, own_context, owners_context
+from firmware_host.web.certificates import context_for
 from firmware_host.web.config_file import ConfigFile
 from firmware_host.web.subscriber import updates
 
@@ -31,8 +30,10 @@ log = logging.getLogger(__name__)
 
 
 class Server(uvicorn.Server):
-    def __init__(self, app: ASGIApp, web: WebSettings, folder: Path) -> None:
-        self._web, self._tls = web, _tls(web, folder)
+    def __init__(
+        self, app: ASGIApp, web: WebSettings, folder: Path, tls: ssl.SSLContext | None = None
+    ) -> None:
+        self._web, self._tls = web, tls or context_for(web, folder)[0]
         super().__init__(_settings(app))
 
     def serve_until_stopped(self, announcement: str) -> None:
@@ -69,8 +70,9 @@ class Server(uvicorn.Server):
 class TableServer(Server):
     def __init__(self, file: ConfigFile) -> None:
         self._table, self._broadcaster = file.config, Broadcaster()
-        app = application(file, self._broadcaster)
-        super().__init__(app, self._table.web, self._table.state_dir)
+        web, folder = self._table.web, self._table.state_dir
+        tls, trouble = context_for(web, folder)
+        super().__init__(application(file, self._broadcaster, trouble), web, folder, tls)
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await self._broadcaster.follow(updates(self._table.state_dir))
@@ -84,17 +86,6 @@ class TableServer(Server):
 def serve(config_path: Path, port: int | None) -> None:
     server = TableServer(ConfigFile(config_path, port))
     server.serve_until_stopped("the billboard is at {0}/ and the console at {0}/console")
-
-
-def _tls(web: WebSettings, folder: Path) -> ssl.SSLContext | None:
-    if not (web.cert_file and web.key_file):
-        return None if is_loopback(web.listen) else own_context(web, folder)
-    context = owners_context(web.cert_file, web.key_file)
-    try:
-        check_dates("web", web.cert_file)
-    except BadInput as problem:  # it still encrypts, and the screens must not go dark for it
-        log.warning("%s", problem)
-    return context
 
 
 def _settings(app: ASGIApp) -> uvicorn.Config:

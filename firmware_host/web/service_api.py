@@ -53,9 +53,10 @@ class ServiceApi:
         broadcaster: Broadcaster,
         admin: Admin,
         authentication: Authentication,
+        certificate_trouble: str | None,
     ) -> None:
         self._file, self._broadcaster, self._admin = file, broadcaster, admin
-        self._authentication = authentication
+        self._authentication, self._certificate_trouble = authentication, certificate_trouble
         self._examination: asyncio.Task[Report] | None = None
         self._replaying = asyncio.Lock()
         # Their threads are always busy, so they do not share those that carry commands.
@@ -63,7 +64,7 @@ class ServiceApi:
 
     def routes(self) -> list[Route]:
         return [
-            self._authentication.staff_page("/mend", "mend.html"),
+            self._authentication.staff_page("/mend"),
             Route("/api/service", self._condition),
             Route("/api/doctor", self._doctor),
             Route("/api/faults", self._faults),
@@ -95,6 +96,7 @@ class ServiceApi:
                 "table": status.table if status else self._file.config.table.name,
                 "phase": status and status.phase,
                 "mistake": self._file.mistake,
+                "certificate": self._certificate_trouble,
                 "installed": has_helper(),
                 "time": time.time(),
                 "zone": local_zone(),
@@ -150,6 +152,9 @@ def _frames(config: Config) -> Iterator[bytes]:
     with suppress(Problem):
         if not (running := find_daemon(config.state_dir)):
             return
+        connected = running.config.connected_devices()
+        drivers = running.config.input_devices().items()
+        devices = [name for name, driver in drivers if name in connected or driver.inputs()]
         with open_tap(config, running) as tap:
             monitor = Monitor(tap, running=True)
             while True:
@@ -162,4 +167,4 @@ def _frames(config: Config) -> Iterator[bytes]:
                 raw_lines = [line for line in lines if line["raw"]][-MOST_LINES:]
                 readings = [line for line in lines if not line["raw"]][-MOST_LINES:]
                 frame = {"state": monitor.state(), "lines": raw_lines + readings}
-                yield event("heard", frame | {"devices": [*running.config.input_devices()]})
+                yield event("heard", frame | {"devices": devices})

@@ -91,7 +91,7 @@ class SetupApi:
 
     def routes(self) -> list[Route]:
         return [
-            self._authentication.staff_page("/setup", "setup.html"),
+            self._authentication.staff_page("/setup"),
             self._route("state", Nothing, self.state),
             self._route("game", GameChoice, self.game),
             self._route("ports", Nothing, lambda _, by: self._admin.ask(FindPorts(), by)),

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 from msgspec import Struct
 
@@ -24,6 +25,13 @@ RESULTS = 14
 EXTREMES = 4
 
 
+class Lost(Struct, frozen=True, tag_field="status", tag="lost"):
+    """Stands in a list for the coups from `first` to `coup`, which are lost or damaged."""
+
+    coup: int
+    first: int
+
+
 class Summary(Struct, frozen=True, kw_only=True):
     """It is sent as the `board` event."""
 
@@ -31,6 +39,9 @@ class Summary(Struct, frozen=True, kw_only=True):
     appearance: Appearance
     recent: list[Coup]
     """The latest first, of any game, void ones too."""
+
+    lost: list[Lost]
+    """Those that should be among them."""
 
     results: list[Coup]
     """The latest first, of the decided coups of the game in play."""
@@ -55,6 +66,14 @@ def is_result_of(game: Game, coup: Coup) -> bool:
     return coup.status == "decided" and coup.game == game
 
 
+def lost_among(listed: Sequence[Coup], last: int) -> list[Lost]:
+    """The holes in a list of real coups that runs back from the number `last`."""
+    numbers = [last + 1, *(coup.coup for coup in listed)]
+    if len(listed) < LISTED:
+        numbers.append(0)  # a short list should reach the first coup
+    return [Lost(later - 1, prior + 1) for later, prior in pairwise(numbers) if later - prior > 1]
+
+
 def summary_of(
     coups: Sequence[Coup],
     rules: Rules,
@@ -65,6 +84,7 @@ def summary_of(
 ) -> Summary:
     """`coups` are the last that were played, oldest first."""
     latest_first = list(reversed(coups))
+    recent = latest_first[:LISTED]
     results = [coup for coup in latest_first if is_result_of(rules.game, coup)]
     counted = [coup for coup in results if not coup.practice][:COUNTED]
     wins = Counter(square for coup in counted for square in coup.winners or ("apres",))
@@ -80,7 +100,8 @@ def summary_of(
         version=__version__,
         appearance=appearance,
         results=results[:RESULTS],
-        recent=latest_first[:LISTED],
+        recent=recent,
+        lost=lost_among(recent, recent[0].coup) if recent and not recent[0].practice else [],
         news=news,
         counted=len(counted),
         wins=dict(wins),

@@ -49,7 +49,7 @@ def welcome_routes(file: ConfigFile, admin: Admin, authentication: Authenticatio
         return await authentication.open_session(request, manager)
 
     return [
-        authentication.staff_page("/welcome", "welcome.html"),
+        authentication.staff_page("/welcome"),
         Route("/api/welcome", is_open),
         Route("/api/welcome", claim, methods=["POST"]),
     ]

@@ -19,6 +19,8 @@ from sim.camera.wheel import RESTING, SEAT, DrawnWheel, Spot
 from tests.support.daemon import TAPIS, until
 from tests.support.owner import owner_at_new_table
 
+pytestmark = pytest.mark.slow  # the camera films in real time
+
 NUMBERS = ["17"]
 DEALS = ["KS KH KD AS QS QH QD 5C"]
 SHOWN = 2

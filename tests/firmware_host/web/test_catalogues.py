@@ -45,7 +45,7 @@ def test_it_is_complete(language, name):
 def test_each_key_that_a_page_spells_out_is_there(name):
     sources = [*(ASSETS / name).rglob("*.js"), *ASSETS.glob(f"{name}.html")]
     used = {key for path in sources for key in re.findall(LITERAL_KEY, path.read_text())}
-    for_managers = any("data-manager" in path.read_text() for path in sources)
+    for_managers = not (ASSETS / f"{name}.html").exists() or name == "manager"
     loaded = ("shared", *(("console", "manager") if for_managers else ()), name)
     known = {key.removesuffix("_other") for part in loaded for key in catalogue("en", part)}
     assert used

@@ -1,6 +1,7 @@
 """The pages Run and Mend, on a phone."""
 
 import socket
+import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZipFile
@@ -136,6 +137,32 @@ def test_the_clock_is_set_and_the_table_shut_down(table, machine, web, browser):
         assert machine.calls("systemctl") == ["poweroff --no-block"]
 
 
+@pytest.mark.parametrize(
+    ("host", "hours", "clock"),
+    [
+        ("table.localhost", 1, "set"),
+        ("table.localhost", -1, "doubted"),
+        ("127.0.0.1", 1, "doubted"),
+    ],
+)
+def test_a_phone_gives_a_doubted_clock_its_time_unasked(
+    table, machine, browser, host, hours, clock
+):
+    """The table's own browser does not, nor one whose clock is behind the table's."""
+    if table.status().clock != "doubted":
+        pytest.skip("this machine's clock is vouched for")
+    with table.config_path.open("a") as file:
+        file.write('[web]\nhosts = ["table.localhost"]\n')
+    with RunningWeb(table.config_path) as web:
+        url = web.url.replace("127.0.0.1", host) + "/setup"
+        with Screen(browser, url, PHONE, timezone_id="Pacific/Chatham") as phone:
+            phone.page.clock.set_system_time(time.time() + 3600 * hours)
+            Console.sign_in(phone, "manager")
+            expect(phone(".screen h1")).to_have_text("What is played here?")
+    assert table.status().clock == clock
+    assert ("set-timezone Pacific/Chatham" in machine.calls("timedatectl")) == (clock == "set")
+
+
 def test_an_installed_table_is_examined_by_its_helper_and_started(table, machine, web, browser):
     table.stop()
     with Phone(browser, web, "/mend") as phone:
@@ -158,9 +185,11 @@ def test_findings_lead_to_past_faults_and_to_the_sensors(table, web, browser):
         phone('.views [href="#faults"]').click()
         phone(".fault summary").first.click()
         expect(phone(".fault").first).to_contain_text("serial adapter is unplugged")
+        expect(phone(".fault .fix").first).to_have_text("Check the USB cable, then go to Set up.")
+        expect(phone(".fault .fix a").first).to_have_attribute("href", "/setup#sensors")
         phone.page.go_back()
 
-        phone('.finding.fail [href="#sensors"]').click()
+        phone('.views [href="#sensors"]').click()
         expect(phone("#sensor-wheel .pulse")).to_have_text("Quiet")
         table.wheel.plug()
         until(lambda: "wheel-port" not in table.faults())
@@ -201,15 +230,16 @@ def test_the_consoles_history_opens_a_timeline(table, wheel, web, browser):
         assert phone.misfits() == []
 
 
-def test_a_broken_file_is_named_and_put_back(table, browser):
+@pytest.mark.parametrize(("page", "content"), [("/run", "#house"), ("/setup", ".screen")])
+def test_a_broken_file_is_named_and_put_back(table, browser, page, content):
     table.stop()
     table.config_path.write_text(table.config_path.read_text().replace("wled_port", "wled_prot"))
-    with RunningWeb(table.config_path) as web, Phone(browser, web, "/run") as phone:
+    with RunningWeb(table.config_path) as web, Phone(browser, web, page) as phone:
         expect(phone("#mistake")).to_contain_text('Did you mean "wled_port"?')
-        expect(phone("#house")).to_have_count(0)
+        expect(phone(content)).to_have_count(0)
         phone.press("Go back to the settings last run")
         expect(phone("#stopped")).to_be_visible()
-        expect(phone("#house")).to_be_visible()
+        expect(phone(content)).to_be_visible()
         table.start()
         expect(phone("#trouble")).to_be_empty()
         web.kill()

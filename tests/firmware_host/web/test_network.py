@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import httpx
+import pytest
 from cryptography import x509
 
 from firmware_host.config.services import WebSettings
@@ -62,6 +63,15 @@ def test_on_a_network_only_the_public_pages_are_served_in_clear(tmp_path):
             assert secure.get("/console").status_code == secure.get("/api/staff").status_code == 200
         sent_in_clear = plain.get("/api/session", headers={"cookie": cookie.partition(";")[0]})
         assert sent_in_clear.json()["name"] is None
+
+
+def test_an_unusable_certificate_is_named_and_gives_way_to_the_tables_own(tmp_path):
+    with on_a_network(tmp_path, 'cert_file = "absent"\nkey_file = "absent"') as web:
+        with over_tls(web, tmp_path / "state" / "web.pem") as secure:
+            said = secure.get("/api/service", auth=MANAGER).json()["certificate"]
+            assert f"cert_file {tmp_path}/absent cannot be read" in said
+        with pytest.raises(httpx.TransportError):
+            httpx.post(f"http://127.0.0.1:{web.port}/api/session", json=SIGN_IN, trust_env=False)
 
 
 def test_the_owner_may_allow_passwords_in_clear(tmp_path):

@@ -159,7 +159,7 @@ def test_tls(tmp_path):
         ('listen = "everywhere"', 1, "must be an IP address"),
         ('hosts = ["http://salon:8080"]', 1, "bare names"),
         ('cert_file = "table.toml"', 1, "go together"),
-        ('cert_file = "table.toml"\nkey_file = "table.toml"', 2, "PEM"),
+        ('cert_file = "table.toml"\nkey_file = "table.toml"', 1, "PEM"),
     ],
 )
 def test_what_stops_it_starting_is_explained(web, tmp_path, settings, status, words):

@@ -14,7 +14,9 @@ export function preventBurnIn() {
     const radius = RADIUS_REM * Math.cos(angle * GOLDEN_ANGLE);
     // Whole pixels, since a fraction would blur the text.
     const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
-    const [x, y] = [Math.cos(angle), Math.sin(angle)].map((it) => Math.round(it * radius * rem));
+    const [x, y] = [Math.cos(angle), Math.sin(angle)].map((share) =>
+      Math.round(share * radius * rem),
+    );
     document.body.style.translate = `${x}px ${y}px`;
   }, STEP_MS);
 }

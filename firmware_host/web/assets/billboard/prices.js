@@ -17,7 +17,7 @@ export function payTable(lines, game) {
 export function limits(lines, currency) {
   const [{ minimum, maximum }] = lines;
   if (lines.some((line) => line.maximum !== maximum)) {
-    const row = (it) => [t(`bet.${it.kind}`), it.maximum ? money(it.maximum, currency) : "–"];
+    const row = ({ kind, maximum }) => [t(`bet.${kind}`), maximum ? money(maximum, currency) : "–"];
     return panel("limits", t("limits.maxima"), priceList(lines.map(row)));
   }
   const limit = ([name, figures]) =>

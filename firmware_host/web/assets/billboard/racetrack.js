@@ -24,7 +24,7 @@ export function racetrack(wins, counted, wheel, red) {
   }
 
   function band(place, half, from, to) {
-    const edge = (inward) => [-half, 0, half].map((it) => point(place + it, inward));
+    const edge = (inward) => [-half, 0, half].map((offset) => point(place + offset, inward));
     return [...edge(from), ...edge(to).reverse()].join(" ");
   }
 

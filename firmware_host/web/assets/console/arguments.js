@@ -27,6 +27,8 @@ const FIELDS = {
   "result": (_, coup) => rightResult(coup),
   "limits": limitFields,
   "figure": (_, figure) => figureFields(figure),
+  "entries": (_, { entry, last_entry }) =>
+    hidden("value", last_entry ? `${entry}-${last_entry}` : entry),
   "time": (_, doubt) => clockFields(doubt),
   "name": ({ croupier }) => {
     const value = croupier !== state.member.name && state.member.name;

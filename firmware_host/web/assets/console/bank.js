@@ -1,10 +1,11 @@
 // The dialogs that keep the books: a figure of the bank, and the true time.
 
 import { t } from "../shared/language.js";
-import { amountField, caution, choice, hidden, note, textField } from "./fields.js";
+import { amountField, caution, choice, hidden, note, textField, tick } from "./fields.js";
 import { longDate } from "./formats.js";
 
-const FIGURES = ["fill", "credit", "drop", "opening", "closing"];
+const COUNTS = ["opening", "closing"];
+const FIGURES = ["fill", "credit", "drop", ...COUNTS];
 const OF_TONIGHT = ["fill", "credit", "opening"];
 
 /** For a new figure, or to amend `figure`. */
@@ -12,7 +13,8 @@ export function figureFields(figure) {
   const amount = amountField("value", t("bank.amount"), { required: true });
   if (figure) {
     const toCancel = note(t("bank.cancel"));
-    return [hidden("kind", figure.kind), hidden("amend", figure.entry), amount, toCancel];
+    const empty = COUNTS.includes(figure.kind) && tick("empty", t("bank.empty"));
+    return [hidden("kind", figure.kind), hidden("amend", figure.entry), amount, toCancel, empty];
   }
   const kinds = choice(
     "kind",

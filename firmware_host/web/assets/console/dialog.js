@@ -8,7 +8,7 @@ import { attempt, showFailure } from "./outcome.js";
 import { explain, Failure } from "./server.js";
 import { state, watch } from "./state.js";
 
-const READERS = { position: Number, amend: Number, coup: Number, settled: Boolean };
+const READERS = { position: Number, amend: Number, coup: Number, settled: Boolean, empty: Boolean };
 
 // The second tap of a double tap must not land on whatever was under the dialog.
 const SHIELD_MS = 600;

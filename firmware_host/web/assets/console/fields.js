@@ -64,5 +64,5 @@ export function choice(name, options, { kind = "words", legend, chosen } = {}) {
 /** A list of terms and what they are. Those that are empty are left out. */
 export function facts(pairs, kind = "") {
   const pair = ([term, value]) => html("div", {}, html("dt", {}, term), html("dd", {}, value));
-  return html("dl", { class: `facts ${kind}` }, pairs.filter((it) => it?.[1]).map(pair));
+  return html("dl", { class: `facts ${kind}` }, pairs.filter((given) => given?.[1]).map(pair));
 }

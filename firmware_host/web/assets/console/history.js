@@ -16,16 +16,18 @@ import { orders } from "./situation.js";
 import { isManager } from "./state.js";
 
 /** Whenever a coup is added or corrected, the list goes back to its top. */
-export function drawHistory(element, recent) {
+export function drawHistory(element, { recent, lost }) {
+  const coups = [...recent, ...lost].sort((a, b) => b.coup - a.coup);
   const draw = () => {
     element.scrollTo(0, 0);
-    return [html("h2", {}, t("history.title")), coupList(recent, clockTime)];
+    return [html("h2", {}, t("history.title")), coupList(coups, clockTime)];
   };
-  redraw(element, draw, recent, t("history.title"));
+  redraw(element, draw, coups, t("history.title"));
 }
 
 export function coupList(coups, timeOf) {
   const line = (coup) => {
+    if (coup.status === "lost") return html("li", { class: "missing" }, lostNames(coup));
     const about = [coupName(coup), timeOf(coup.time), remarkOn(coup)];
     const words = html(
       "span",
@@ -43,6 +45,9 @@ export function coupList(coups, timeOf) {
     ? html("ol", { class: "coups" }, coups.map(line))
     : note(t("history.none"));
 }
+
+const lostNames = ({ first, coup }) =>
+  first === coup ? t("history.lost", { coup }) : t("history.lost-run", { first, coup });
 
 const joined = (parts) => parts.filter(Boolean).join(" · ");
 

@@ -93,7 +93,7 @@ function drawPlay({ status, summary }) {
   const shown = { ...lasting, proposed: proposed && { ...proposed, time: null } };
   redraw(byId("situation"), situation, shown, summary.red);
   for (const drawCommands of commands) drawCommands(state);
-  drawHistory(byId("history"), summary.recent);
+  drawHistory(byId("history"), summary);
   requireCardsInView();
 }
 

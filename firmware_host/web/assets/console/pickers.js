@@ -11,12 +11,12 @@ import { state } from "./state.js";
 export function numberPad({ roulette }) {
   // The zeros come last, so that the dozens keep to their lines.
   const pockets = [...NUMBERS, "0", "00"].slice(0, roulette.pockets);
-  const options = pockets.map((it) => [it, pocketChip(it, state.summary.red)]);
+  const options = pockets.map((pocket) => [pocket, pocketChip(pocket, state.summary.red)]);
   return choice("value", options, { kind: "numbers" });
 }
 
 export function cardPicker() {
-  const options = PACK.map((it) => [it, card(it)]);
+  const options = PACK.map((name) => [name, card(name)]);
   return choice("value", options, { kind: "pack", legend: t("pick.card") });
 }
 
@@ -27,7 +27,7 @@ export function packKeys(take) {
 }
 
 export function positionPicker({ noir, rouge, rest }, { orLast = false } = {}) {
-  const place = (row) => (it) => [card(it), html("small", {}, row)];
+  const place = (row) => (name) => [card(name), html("small", {}, row)];
   const places = [
     ...noir.map(place(squareName("noir"))),
     ...rouge.map(place(squareName("rouge"))),

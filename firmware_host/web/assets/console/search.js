@@ -28,7 +28,7 @@ export function searchPage(page) {
   }
 
   function draw(coups) {
-    const last = coups.at(-1)?.coup - 1;
+    const last = (coups.at(-1)?.first ?? coups.at(-1)?.coup) - 1;
     const turn = () => {
       search(number, last);
       scrollTo(0, 0);

@@ -6,6 +6,15 @@ import { language, t } from "../shared/language.js";
 // The table answers within 10 s, even if its disk has hung.
 const TIMEOUT_MS = 12_000;
 
+/** Only the server can take the cookie away. Until it has, this key keeps a browser signed out. */
+export const LEAVING = "tapis-leaving";
+
+export const SIGN_IN_FAILURES = {
+  401: t("sign-in.wrong"),
+  403: t("sign-in.no-staff"),
+  429: t("sign-in.wait"),
+};
+
 /** A request that failed. `status` is 0 if no answer came. The message is the server's, if any. */
 export class Failure extends Error {
   constructor(status, { message = "", code = null } = {}) {

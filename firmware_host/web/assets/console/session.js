@@ -5,16 +5,13 @@ import { t } from "../shared/language.js";
 import { closeDialog, openForm } from "./dialog.js";
 import { choice, key, textField } from "./fields.js";
 import { attempt, clearOutcome, sendCommand } from "./outcome.js";
-import { explain, request } from "./server.js";
+import { explain, LEAVING, request, SIGN_IN_FAILURES } from "./server.js";
 import { state, update, watch } from "./state.js";
 
 const RETRY_MS = 1000;
-// Only the server can take the cookie away. Until it has, this keeps the tablet signed out.
-const LEAVING = "tapis-leaving";
 
 const form = byId("sign-in");
 const refusal = form.querySelector(".refusal");
-const failures = { 401: t("sign-in.wrong"), 403: t("sign-in.no-staff"), 429: t("sign-in.wait") };
 let leaving = Promise.resolve();
 
 function become(member) {
@@ -76,11 +73,11 @@ async function changeOver() {
     fields: [names, textField("password", t("password"), { type: "password", required: true })],
     more: key(t("sign-out"), signOut, { id: "sign-out" }),
     send: signIn,
-    failures,
+    failures: SIGN_IN_FAILURES,
     offline: true,
   });
   const staff = await request("GET", "/api/staff").catch(() => []);
-  const others = staff.filter((it) => it.name !== name).map((it) => [it.name, it.name]);
+  const others = staff.filter((each) => each.name !== name).map((each) => [each.name, each.name]);
   if (others.length === 0 || names.control.value || names.control === document.activeElement)
     return;
   const picker = choice("name", others);
@@ -92,7 +89,7 @@ form.addEventListener("submit", (event) => {
   event.preventDefault();
   fill(refusal);
   const credentials = Object.fromEntries(new FormData(form));
-  signIn(credentials).catch((failure) => fill(refusal, explain(failure, failures)));
+  signIn(credentials).catch((failure) => fill(refusal, explain(failure, SIGN_IN_FAILURES)));
 });
 byId("member").addEventListener("click", changeOver);
 endSession();

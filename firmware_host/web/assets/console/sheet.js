@@ -47,6 +47,14 @@ export function sheet(day) {
       null,
       day.restores.map(({ time, text, by }) => [when(time, day), plain(text), plain(by)]),
     ),
+    table(
+      t("command.vouch"),
+      null,
+      day.vouched.map(({ time, command }) => [
+        t("sheet.vouched", command),
+        byWhom({ ...command, time }, day),
+      ]),
+    ),
     html("p", { class: "head" }, t("sheet.head", day)),
     html("footer", {}, ["croupier", "manager"].map(signature)),
   );
@@ -59,8 +67,12 @@ function clockDoubt(doubt, day) {
   return html("div", { class: "doubt" }, warning, commandsAbout(doubt, "clock"));
 }
 
-function lacking({ what, time, entry }, day) {
-  return note(t(`lack.${what}`, { entry, time: time && when(time, day) }));
+function lacking(lack, day) {
+  const { what, time, entry, last_entry } = lack;
+  const named = last_entry ? `${entry}–${last_entry}` : entry;
+  const said = note(t(`lack.${what}`, { entry: named, time: time && when(time, day) }));
+  if (!(entry && ["damaged", "lost"].includes(what))) return said;
+  return html("div", { class: "doubt" }, said, commandsAbout(lack, "vouch"));
 }
 
 function bank(day) {

@@ -128,6 +128,11 @@ export const WORDING = {
           verb: t("bank.record"),
           fields: (asked) => [asked(), textField("reason", t("bank.reason"))],
         })),
+  "vouch": (_, lack) =>
+    Boolean(lack) &&
+    labelled("vouch", {
+      fields: (asked) => [note(t("vouch.note")), asked(), textField("reason", t("vouch.reason"))],
+    }),
   "clock": clockWording,
   "croupier": ({ coup, croupier }) =>
     coup === null && (isManager() || croupier !== state.member.name) && titled("croupier"),

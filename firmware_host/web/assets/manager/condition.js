@@ -3,6 +3,7 @@
 import { request } from "../console/server.js";
 import { html, redraw } from "../shared/dom.js";
 import { t } from "../shared/language.js";
+import { giveTime, knowsBetter } from "./clock.js";
 import { action, english, keys, section } from "./parts.js";
 import { ask } from "./shell.js";
 
@@ -33,8 +34,19 @@ export async function refreshCondition() {
   for (const watcher of watchers) watcher();
 }
 
+let hasGivenTime = false;
+
+/** Once for each time that the clock comes into doubt. If it fails, the page Run says so. */
+async function answerDoubt() {
+  if (condition.clock === "doubted" && !hasGivenTime && knowsBetter(condition)) {
+    await giveTime(condition).catch(() => {});
+    await refreshCondition();
+  }
+  hasGivenTime = condition.clock === "doubted";
+}
+
 export async function followCondition() {
-  if (!document.hidden) await refreshCondition();
+  if (!document.hidden) await refreshCondition().then(answerDoubt);
   setTimeout(followCondition, POLL_MS);
 }
 
@@ -50,7 +62,7 @@ async function goBack() {
   if (!condition.phase && condition.installed) await power("restart");
 }
 
-function trouble(reached, mistake, running, installed) {
+function trouble(reached, mistake, running, installed, certificate) {
   const notice = (name, ...children) => section(name, t(`trouble.${name}`), children);
   const advice = (text) => html("p", {}, text);
   if (!reached) return notice("unreached", advice(t("trouble.unreached-advice")));
@@ -62,17 +74,25 @@ function trouble(reached, mistake, running, installed) {
       keys(action(t("go-back"), goBack, { class: "primary" })),
     );
   }
-  if (running) return null;
-  return notice(
-    "stopped",
-    advice(installed ? t("trouble.stopped-advice") : t("trouble.stopped-by-hand")),
-    installed && keys(action(t("start"), () => power("restart"), { class: "primary" })),
-  );
+  return [
+    !running &&
+      notice(
+        "stopped",
+        advice(installed ? t("trouble.stopped-advice") : t("trouble.stopped-by-hand")),
+        installed && keys(action(t("start"), () => power("restart"), { class: "primary" })),
+      ),
+    certificate &&
+      notice(
+        "certificate",
+        english(certificate, { class: "quoted" }),
+        advice(t("trouble.certificate-advice")),
+      ),
+  ];
 }
 
 export function troubleNotice() {
   const element = html("div", { id: "trouble", role: "alert" });
-  return watchCondition(element, ({ reached, mistake, phase, installed }) =>
-    redraw(element, trouble, reached, mistake, Boolean(phase), installed),
+  return watchCondition(element, ({ reached, mistake, phase, installed, certificate }) =>
+    redraw(element, trouble, reached, mistake, Boolean(phase), installed, certificate),
   );
 }

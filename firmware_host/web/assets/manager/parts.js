@@ -1,4 +1,4 @@
-// The parts of which the pages Run and Mend are made.
+// The parts of which the manager's pages are made.
 
 import { key } from "../console/fields.js";
 import { Failure } from "../console/server.js";

@@ -1,8 +1,8 @@
 // What the manager's pages have in common: signing in, the tabs, and requests to the server.
-// It needs no running table. A page has <html data-manager>, an empty body, and shell.css.
+// It needs no running table. Every such page begins as manager.html.
 
 import { textField } from "../console/fields.js";
-import { explain, request } from "../console/server.js";
+import { explain, LEAVING, request, SIGN_IN_FAILURES } from "../console/server.js";
 import { fetchJson } from "../shared/appearance.js";
 import { fill, html } from "../shared/dom.js";
 import { t } from "../shared/language.js";
@@ -15,7 +15,7 @@ const TIMEOUT_MS = 45_000;
 /** The page's <main>, once a manager has signed in. */
 export async function openShell(page) {
   const member = await fetchJson("/api/session");
-  if (member.role !== "manager" || localStorage.getItem("tapis-leaving")) await signIn();
+  if (member.role !== "manager" || localStorage.getItem(LEAVING)) await signIn();
   const tab = (name) =>
     html("a", { "href": `/${name}`, "aria-current": name === page && "page" }, t(`tab.${name}`));
   const main = html("main");
@@ -26,7 +26,6 @@ export async function openShell(page) {
 
 function signIn() {
   const refusal = html("div", { class: "refusal", role: "alert" });
-  const failures = { 401: t("sign-in.wrong"), 403: t("sign-in.no-staff"), 429: t("sign-in.wait") };
   const name = { required: true, autocomplete: "username", autocapitalize: "none" };
   const password = { required: true, autocomplete: "current-password", type: "password" };
   const form = html(
@@ -44,11 +43,11 @@ function signIn() {
       event.preventDefault();
       try {
         const member = await request("POST", "/api/session", valuesOf(form));
-        localStorage.removeItem("tapis-leaving");
+        localStorage.removeItem(LEAVING);
         if (member.role === "manager") resolve();
         else fill(refusal, t("managers-only"));
       } catch (failure) {
-        fill(refusal, explain(failure, failures));
+        fill(refusal, explain(failure, SIGN_IN_FAILURES));
       }
     }),
   );

@@ -1,17 +1,18 @@
 // The doctor's findings, the worst first, each with its fix and the page on which to make it.
 
 import { clockTime } from "../console/formats.js";
-import { watchCondition } from "../manager/condition.js";
+import { condition, watchCondition } from "../manager/condition.js";
 import { action, english, keys, link, section } from "../manager/parts.js";
 import { ask } from "../manager/shell.js";
 import { fill, html } from "../shared/dom.js";
 import { t } from "../shared/language.js";
+import { fixOf } from "./fixes.js";
 
 const PLACES = {
   "#lamps": ["view.lamps", "lamps spi"],
   "#sensors": ["view.sensors", "wheel shoe keypad button index-sensor ball-sensor track-sensor"],
   "/run#clock": ["part.clock", "clock"],
-  "/run#power": ["to.restart", "service"],
+  "/run#power": ["to.restart", "service screens"],
   "/setup#backups": ["to.backup", "backup"],
 };
 
@@ -22,20 +23,21 @@ function placeFor({ part, past }) {
   return href && link(href, t(word));
 }
 
-const finding = (check) =>
-  html(
+function finding(check) {
+  const { part, status, past, detail } = check;
+  const isMistake = part === "configuration" && condition.mistake && status === "fail";
+  // The notice above has the button that mends a mistake.
+  const fix = check.fix && !isMistake ? fixOf(check.fix) : null;
+  const verdict = html("small", {}, t(past ? "status.past" : `status.${status}`));
+  return html(
     "li",
-    { "class": `finding ${check.status}`, "data-part": check.part },
-    html(
-      "h3",
-      {},
-      t(`part.${check.part}`),
-      html("small", {}, t(check.past ? "status.past" : `status.${check.status}`)),
-    ),
-    english(check.detail),
-    check.fix && english(check.fix, { class: "fix" }),
-    ["fail", "warn"].includes(check.status) && placeFor(check),
+    { "class": `finding ${status}`, "data-part": part },
+    html("h3", {}, t(`part.${part}`), verdict),
+    english(detail),
+    fix,
+    ["fail", "warn"].includes(status) && !fix?.querySelector("a") && placeFor(check),
   );
+}
 
 function findings({ checks, time, version }) {
   const [fail, warn, pass, unchecked] = ["fail", "warn", "pass", "not-checked"].map((status) =>

@@ -6,6 +6,7 @@ import { ask } from "../manager/shell.js";
 import { fill, html } from "../shared/dom.js";
 import { t } from "../shared/language.js";
 import { capital } from "../shared/words.js";
+import { fixOf } from "./fixes.js";
 
 function fault({ time, code, text, coup_number, practice }, advice) {
   const { cause, remedy } = advice[code] ?? {};
@@ -18,7 +19,7 @@ function fault({ time, code, text, coup_number, practice }, advice) {
       html("small", {}, [dateAndTime(time), code].filter(Boolean).join(" · ")),
       html("span", { lang: "en" }, capital(text || code)),
     ),
-    cause && [english(cause), english(remedy, { class: "fix" })],
+    cause && [english(cause), fixOf(remedy)],
     coup_number && !practice
       ? link(`#coup=${coup_number}`, t("coup", { number: coup_number }))
       : null,

@@ -3,23 +3,13 @@
 import { key } from "../console/fields.js";
 import { explain } from "../console/server.js";
 import { refreshCondition, watchCondition } from "../manager/condition.js";
+import { lampName } from "../manager/lamp-names.js";
 import { action, hint, keys, link, section } from "../manager/parts.js";
 import { ask } from "../manager/shell.js";
 import { fill, html, redraw } from "../shared/dom.js";
-import { spoken, t } from "../shared/language.js";
-import { capital, squareName } from "../shared/words.js";
+import { t } from "../shared/language.js";
 
 const STEP_MS = 700;
-const OWN_WORDS = ["bets-open", "no-more-bets", "fault", "edge"];
-const SQUARES =
-  /^(\d+|rouge|noir|pair|impair|manque|passe|couleur|inverse|apres|(dozen|column)-\d)$/;
-
-export function lampName(lamp) {
-  if (OWN_WORDS.includes(lamp)) return t(`lamp.${lamp}`);
-  if (lamp.startsWith("prison-"))
-    return t("lamp.prison", { chance: spoken(`chance.${lamp.slice(7)}`) });
-  return SQUARES.test(lamp) ? capital(squareName(lamp)) : lamp;
-}
 
 const give = (command) => async () => {
   await ask("POST", "/api/commands", { command });

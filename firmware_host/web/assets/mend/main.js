@@ -49,7 +49,9 @@ function open() {
     fill(view);
     if (!overview.firstChild) drawOverview();
   }
-  scrollTo(0, 0);
+  const named = !overview.hidden && document.getElementById(name);
+  if (named) named.scrollIntoView();
+  else scrollTo(0, 0);
 }
 
 fill(main, troubleNotice(), overview, view);

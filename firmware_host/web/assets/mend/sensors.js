@@ -2,8 +2,9 @@
 
 import { watchCondition } from "../manager/condition.js";
 import { english, hint, section } from "../manager/parts.js";
-import { fill, html } from "../shared/dom.js";
+import { fill, html, redraw } from "../shared/dom.js";
 import { t } from "../shared/language.js";
+import { fixOf } from "./fixes.js";
 import { deviceName, isWorthTelling, moment, reading } from "./readings.js";
 
 const MOST_READINGS = 6;
@@ -31,6 +32,11 @@ function sensor(part) {
   };
 }
 
+const drawNotes = (hasSensors, trouble) => [
+  hint(hasSensors ? t("sensors.hint") : t("sensors.none")),
+  trouble.map((text) => fixOf(text, "refusal")),
+];
+
 export function sensorsView(left) {
   const notes = html("div", { class: "slot" });
   const view = html("div", { class: "slot" }, notes);
@@ -50,17 +56,14 @@ export function sensorsView(left) {
       );
     const faults = state.faults.split("; ").filter((fault) => !/^(none$|backup)/.test(fault));
     const trouble = [...faults, state.advice].filter(Boolean);
-    fill(
-      notes,
-      hint(t("sensors.hint")),
-      trouble.map((text) => english(text, { class: "refusal" })),
-    );
+    redraw(notes, drawNotes, sensors.size > 0, trouble);
   }
 
   /** What was heard must not stay on show as if it were being heard now. */
   function forget(why) {
     sensors.clear();
-    fill(view, fill(notes, why && hint(why)));
+    redraw(notes, (text) => text && hint(text), why);
+    fill(view, notes);
   }
 
   function hangUp(why) {

@@ -3,18 +3,18 @@
 import { textField } from "../console/fields.js";
 import { dateAndTime } from "../console/formats.js";
 import { resultOf } from "../console/marks.js";
+import { lampName } from "../manager/lamp-names.js";
 import { action, english, hint, keys, link, section } from "../manager/parts.js";
 import { ask, busy } from "../manager/shell.js";
 import { fill, html } from "../shared/dom.js";
 import { speakOf, t } from "../shared/language.js";
 import { markOf } from "../shared/marks.js";
 import { capital, coupName } from "../shared/words.js";
-import { lampName } from "./lamps.js";
 import { deviceName, isWorthTelling, moment, reading } from "./readings.js";
 
 // The console's own button names each of these.
 const BUTTONS =
-  /^(open|close|no-more-bets|next|confirm|void|take-back|insert|replace|remove|keep|discard|new-shoe|burn|settle|correct|game|croupier|bank|clock|limits)$/;
+  /^(open|close|no-more-bets|next|confirm|void|take-back|insert|replace|remove|keep|discard|new-shoe|burn|settle|correct|game|croupier|bank|vouch|clock|limits)$/;
 
 // The journal is written in English. These are the events of every coup, and the rest stay so.
 const EVENTS = {

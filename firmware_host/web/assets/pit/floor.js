@@ -40,7 +40,7 @@ export function drawFloor({ skipped }, red) {
   }
   fill(
     byId("online"),
-    t("online", { online: all.filter((it) => it.online).length, all: all.length }),
+    t("online", { online: all.filter((table) => table.online).length, all: all.length }),
   );
   byId("no-tables").hidden = all.length > 0;
   const count = Object.values(skipped).reduce((sum, each) => sum + each, 0);

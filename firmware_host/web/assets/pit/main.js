@@ -49,7 +49,8 @@ function draw() {
   else drawFloor(status, red);
 }
 
-const trouble = (it) => it && [t(`trouble.${it.part}`), html("small", { lang: "en" }, it.message)];
+const trouble = (fault) =>
+  fault && [t(`trouble.${fault.part}`), html("small", { lang: "en" }, fault.message)];
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();

@@ -2,27 +2,17 @@
 
 import { facts, key, note } from "../console/fields.js";
 import { timeIn } from "../console/formats.js";
+import { giveTime, phoneZone, SLACK_SECONDS } from "../manager/clock.js";
 import { condition, power, refreshCondition, watchCondition } from "../manager/condition.js";
 import { action, askFirst, hint, keys, section } from "../manager/parts.js";
-import { ask } from "../manager/shell.js";
 import { fill, html, redraw } from "../shared/dom.js";
 import { t } from "../shared/language.js";
 
-const SLACK_SECONDS = 30;
-
-const phoneZone = () => new Intl.DateTimeFormat().resolvedOptions().timeZone;
-
 export function clockSection() {
   async function set() {
-    const { clock, installed } = condition;
-    // First, since once the machine's clock is set, what it has dated so far is no longer in doubt.
-    const inDoubt = ["doubted", "set"].includes(clock);
-    if (inDoubt)
-      await ask("POST", "/api/commands", { command: "clock", value: new Date().toISOString() });
-    const booksOnly = inDoubt && !installed;
-    if (!booksOnly) await ask("POST", "/api/clock", { time: Date.now() / 1000, zone: phoneZone() });
+    const isWhole = await giveTime(condition);
     await refreshCondition();
-    return booksOnly ? t("clock.books-only") : t("clock.set");
+    return isWhole ? t("clock.set") : t("clock.books-only");
   }
   const [shown, setKey] = [html("div", { class: "slot" }), action(t("clock.from-phone"), set)];
   const reading = ([time, zone]) => [time, html("small", {}, zone.replaceAll("_", " "))];

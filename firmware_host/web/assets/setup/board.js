@@ -1,17 +1,9 @@
 // The drawn cloth, upright for a phone, with the lamps that are on no cloth beneath it.
 
+import { lampName } from "../manager/lamp-names.js";
 import { cloth } from "../shared/cloth.js";
 import { html } from "../shared/dom.js";
 import { t } from "../shared/language.js";
-import { capital, squareName } from "../shared/words.js";
-
-export function lampName(lamp) {
-  const [, chance] = lamp.match(/^prison-(.*)/) ?? [];
-  if (chance) return `${t("prison")} ${squareName(chance)}`;
-  return /^(bets-open|no-more-bets|fault)$/.test(lamp)
-    ? t(`lamp.${lamp}`)
-    : capital(squareName(lamp));
-}
 
 /** A quarter turn, which puts the zero at the top. */
 function upright({ name, width, height, squares }) {

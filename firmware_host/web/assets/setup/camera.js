@@ -6,6 +6,7 @@ import { card } from "../shared/cards.js";
 import { fill, html, redraw } from "../shared/dom.js";
 import { t } from "../shared/language.js";
 import { pocketChip } from "../shared/pockets.js";
+import { rehearse, tell } from "./rehearsal.js";
 import { closeTable, options, post } from "./view.js";
 import { keepLive, liveFrame, Still, shoot } from "./viewfinder.js";
 
@@ -164,7 +165,7 @@ function learn(job) {
   const [lesson, advised] = [html("div", { class: "lesson" }), html("div", { role: "status" })];
   const frame = liveFrame();
 
-  async function tell(order) {
+  async function teach(order) {
     const now = await post("camera/learn", { do: order });
     redraw(lesson, drawLesson, now.wanted, now.known);
     redraw(advised, drawAdvice, Object.entries(now.advice));
@@ -176,14 +177,14 @@ function learn(job) {
     lead: t("camera.learn"),
     body: [html("div", { class: "beside" }, lesson, frame), advised],
     others: [
-      [t("pack.back"), () => tell("back")],
-      [t("restart"), () => tell("restart")],
+      [t("pack.back"), () => teach("back")],
+      [t("restart"), () => teach("restart")],
       [t("later"), done],
     ],
   });
   keepLive(view, role, frame);
   view.repeat(150, async (form) => {
-    const { wanted, advice } = await tell("watch");
+    const { wanted, advice } = await teach("watch");
     if (wanted || !form.isConnected) return;
     view.show({
       title: t("pack.done"),
@@ -210,12 +211,8 @@ const drawAdvice = (advice) =>
 
 /** It is played in practice, by the table itself, so it shows what a croupier would be shown. */
 async function trial({ view, role, done, unfixed }) {
-  const tell = (order) => post("practice", { do: order });
   const [latest, trouble] = [html("div", { class: "trial" }), html("div", { role: "status" })];
-  const end = () => navigator.sendBeacon("/api/setup/practice", '{"do": "end"}');
-  addEventListener("pagehide", end, { signal: view.signal });
-  view.signal.addEventListener("abort", end);
-  await tell("start");
+  if (!(await rehearse(view))) return;
 
   const drawSeen = (seen) => [
     pocketPicture([seen], seen.read),

@@ -4,7 +4,7 @@ import { caution, textField } from "../console/fields.js";
 import { html } from "../shared/dom.js";
 import { t } from "../shared/language.js";
 import { board } from "./board.js";
-import { moveLamp } from "./lighting.js";
+import { moveLamp, withReceiver } from "./lighting.js";
 import { hasTaps, mapLamps } from "./map.js";
 import { closeTable, following, options, post } from "./view.js";
 
@@ -46,6 +46,7 @@ function overview(view, news) {
       ),
       view.key(t("map.again"), () => hardware(view)),
       closes(),
+      settings.lamps.wled_port > 0 && view.key(t("wled.check"), () => withReceiver(view, back)),
       board(view, { found: settings.lamps.outputs }),
     ],
     primary: [t("next"), () => view.next()],

@@ -2,10 +2,11 @@
 
 import { caution } from "../console/fields.js";
 import { explain } from "../console/server.js";
+import { lampName } from "../manager/lamp-names.js";
 import { ask } from "../manager/shell.js";
 import { html } from "../shared/dom.js";
 import { t } from "../shared/language.js";
-import { board, lampName } from "./board.js";
+import { board } from "./board.js";
 import { post } from "./view.js";
 
 let sending = Promise.resolve();
@@ -34,7 +35,7 @@ export function askWhich(view, output, { lead, found, others, answer }) {
 /** Call `goOn` once any WLED receiver is safe, or the owner has chosen to leave it. */
 export async function withReceiver(view, goOn) {
   if (!view.state.settings.lamps.wled_port) return goOn();
-  const skip = [t("wled.leave"), goOn];
+  const skip = [t("wled.leave"), () => goOn()];
 
   async function look(mend) {
     let hazards;

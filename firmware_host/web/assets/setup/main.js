@@ -1,6 +1,7 @@
 // Set-up: a row of steps, each of which saves its own result, so that it can be left at any time.
 
 import { explain } from "../console/server.js";
+import { condition, followCondition, troubleNotice, watchCondition } from "../manager/condition.js";
 import { openShell } from "../manager/shell.js";
 import { fill, html } from "../shared/dom.js";
 import { t } from "../shared/language.js";
@@ -17,9 +18,13 @@ const NAMES = Object.keys(STEPS);
 const LAST_STEP = "tapis-setup-step";
 
 const [steps, stage] = [html("ol", { class: "steps" }), html("div", { id: "stage" })];
-fill(await openShell("setup"), steps, stage);
+const main = await openShell("setup");
+await followCondition();
 
-let view;
+const trouble = html("div", { hidden: true }, troubleNotice());
+fill(main, trouble, steps, stage);
+
+let [view, wasSound, wasRunning] = [null, null, false];
 
 async function open() {
   const wanted = [location.hash.slice(1), localStorage.getItem(LAST_STEP)];
@@ -31,6 +36,7 @@ async function open() {
     NAMES.map((each) => link(each, each === name)),
   );
   view?.leave();
+  if (condition.mistake) return fill(stage);
   const mine = new View(fill(stage), () => {
     location.hash = NAMES[NAMES.indexOf(name) + 1];
   });
@@ -52,4 +58,10 @@ const link = (name, isCurrent) =>
   );
 
 addEventListener("hashchange", open);
-open();
+watchCondition(stage, ({ mistake, phase }) => {
+  // Saving a step restarts the table, which is no trouble.
+  const mayBeRestarting = wasRunning || stage.querySelector('[aria-busy="true"]');
+  trouble.hidden = !mistake && Boolean(phase || mayBeRestarting);
+  if (wasSound !== !mistake) open();
+  [wasSound, wasRunning] = [!mistake, Boolean(phase)];
+});

@@ -1,8 +1,9 @@
 // Finding which lamp is where. The server works it out from the taps, which this browser keeps.
 
 import { caution } from "../console/fields.js";
+import { lampName } from "../manager/lamp-names.js";
 import { list, t } from "../shared/language.js";
-import { board, lampName } from "./board.js";
+import { board } from "./board.js";
 import { askWhich, keepLit, withReceiver } from "./lighting.js";
 import { post } from "./view.js";
 

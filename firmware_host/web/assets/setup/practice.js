@@ -5,7 +5,7 @@ import { html, redraw } from "../shared/dom.js";
 import { t } from "../shared/language.js";
 import { callOf } from "../shared/words.js";
 import { board } from "./board.js";
-import { post } from "./view.js";
+import { rehearse, tell } from "./rehearsal.js";
 
 const RESULT_MS = 20_000;
 
@@ -18,8 +18,6 @@ export function practice(view) {
   });
 }
 
-const tell = (order, value) => post("practice", { do: order, value });
-
 async function play(view) {
   const [call, table] = [
     html("p", { class: "call", role: "status" }),
@@ -28,11 +26,8 @@ async function play(view) {
   const { wheel, shoe, keypad } = view.state.settings;
   let litAt = null;
 
-  const end = () => navigator.sendBeacon("/api/setup/practice", '{"do": "end"}');
-  addEventListener("pagehide", end, { signal: view.signal });
-  view.signal.addEventListener("abort", end);
-  const first = await tell("start");
-  if (view.signal.aborted) return end();
+  const first = await rehearse(view);
+  if (!first) return;
   const finish = () => tell("end").then(() => ready(view));
 
   function draw(status) {

@@ -74,7 +74,7 @@ export function row(name, points, cards, wins = false) {
     html(
       "div",
       { class: "hand" },
-      cards.map((it) => html("div", {}, it)),
+      cards.map((face) => html("div", {}, face)),
     ),
   );
 }

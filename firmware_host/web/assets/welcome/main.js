@@ -1,7 +1,9 @@
 // The page at which a one-time code makes a manager. The QR code's address carries the code.
 
 import { note, textField } from "../console/fields.js";
-import { explain, request } from "../console/server.js";
+import { explain, LEAVING, request } from "../console/server.js";
+import { giveTime, knowsBetter } from "../manager/clock.js";
+import { condition, refreshCondition } from "../manager/condition.js";
 import { valuesOf } from "../manager/shell.js";
 import { fetchJson } from "../shared/appearance.js";
 import { fill, html } from "../shared/dom.js";
@@ -13,6 +15,12 @@ const plain = { required: true, autocapitalize: "none", spellcheck: "false" };
 const codeField = textField("code", t("welcome.code"), { ...plain, value: code });
 codeField.hidden = Boolean(code);
 
+/** Whoever has the code is at the table, whose machine is still in the zone that it was made in. */
+async function giveZone() {
+  await refreshCondition();
+  if (condition.installed && knowsBetter(condition)) await giveTime(condition);
+}
+
 async function submit(event) {
   event.preventDefault();
   const { target: form } = event;
@@ -21,7 +29,8 @@ async function submit(event) {
   fill(refusal);
   try {
     await request("POST", "/api/welcome", valuesOf(form));
-    localStorage.removeItem("tapis-leaving");
+    localStorage.removeItem(LEAVING);
+    await giveZone().catch(() => {}); // the page Run says so if the two clocks still differ
     location.replace("/setup");
   } catch (failure) {
     codeField.hidden &&= failure.status !== 403;

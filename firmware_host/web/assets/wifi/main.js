@@ -1,6 +1,7 @@
 // The page on which a manager sees the table's own Wi-Fi, and joins another network.
 
 import { caution, facts, key, note, textField } from "../console/fields.js";
+import { keys, section } from "../manager/parts.js";
 import { ask, busy, openShell, valuesOf } from "../manager/shell.js";
 import { fill, html, redraw, svg } from "../shared/dom.js";
 import { t } from "../shared/language.js";
@@ -12,15 +13,11 @@ let latest;
 
 const main = await openShell("wifi");
 const [state, own, names] = [html("div"), html("div"), html("datalist", { id: "networks" })];
-const [ownPanel, joinPanel] = [panel("own", own), panel("join", joinForm())];
+const ownPanel = section("own", t("wifi.own"), own);
+const joinPanel = section("join", t("wifi.join"), joinForm());
+ownPanel.hidden = joinPanel.hidden = true;
 fill(main, html("h1", {}, t("tab.wifi")), state, ownPanel, joinPanel);
 await look();
-
-function panel(name, content) {
-  const refusal = html("div", { class: "refusal", role: "alert" });
-  const heading = html("h2", {}, t(`wifi.${name}`));
-  return html("section", { id: name, class: "panel", hidden: true }, heading, content, refusal);
-}
 
 /** While the table is out of reach the page stays as it is, since it may hold the new password. */
 async function look() {
@@ -65,9 +62,7 @@ function drawOwn({ own: isOn, raised, ssid, password, qr }) {
       [t("wifi.name"), ssid],
       [t("password"), password],
     ]),
-    html(
-      "div",
-      { class: "keys" },
+    keys(
       key(t("wifi.renew"), renew),
       key(isOn ? t("wifi.switch-off") : t("wifi.switch-on"), toggle),
     ),
