@@ -1,6 +1,7 @@
 """Pictures and films on the disk, and what a reader makes of one."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 import cv2
@@ -56,22 +57,28 @@ def is_picture(path: Path) -> bool:
 
 
 def read_file(reader: Reader, path: Path) -> str | None:
-    """The number or the card that a new reader finds in a picture or a film."""
+    """The number or the card that a new reader finds in a picture, or the last in a film."""
     if is_picture(path):
-        return reader.read_still(load_picture(path))
-    return read_film(reader, film_frames(path))
-
-
-def read_film(reader: Reader, frames: Iterable[Frame]) -> str | None:
-    """Of several balls or cards, the last."""
-    answer = None
-    for frame in frames:
+        image = load_picture(path)
+        _require_fit(reader, image, path)
+        return reader.read_still(image)
+    answer, frames = None, film_frames(path)
+    first = next(frames)
+    _require_fit(reader, first.image, path)
+    for frame in chain([first], frames):
         for word, value, _ in reader.see(frame):
             if word in ("number", "card"):
                 answer = value
             elif word in ("unsure", "unread"):
                 answer = None
     return answer
+
+
+def _require_fit(reader: Reader, image: Image, path: Path) -> None:
+    try:
+        reader.crop(image)
+    except DeviceError as misfit:
+        raise DeviceError(f"{path}: {misfit}") from None
 
 
 def _require_file(path: Path) -> None:

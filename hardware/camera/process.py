@@ -38,7 +38,7 @@ class Narrator:
         self,
         reader: Reader | None,
         say: Callable[[bytes], object],
-        keep: Callable[[bytes], object],
+        keep: Callable[[bytes], object] | None = None,
         film: Film | None = None,
     ) -> None:
         self._reader, self._say, self._keep, self._film = reader, say, keep, film
@@ -71,7 +71,7 @@ class Narrator:
                 jpeg = as_jpeg(sighting.picture)
         name = picture_hash(jpeg) if jpeg else None
         self._say(format_line(sighting.word, sighting.value, name))
-        if jpeg:
+        if jpeg and self._keep:
             self._keep(jpeg)
         if self._film and sighting.word in ("number", "unsure"):
             self._film.mark(sighting.word, sighting.value, name)
@@ -102,7 +102,7 @@ def _watch(job: Job, say: Callable[[bytes], object]) -> None:
     if reader:
         reader.crop(first.image)  # so that marks outside the picture are the reason for failing
     state_dir, sharing, film = Path(job.site.state_dir), None, None
-    keep: Callable[[bytes], object] = len
+    keep: Callable[[bytes], object] | None = None
     with suppress(OSError):
         # Files that "sudo tapis doctor" made here would shut the service out.
         if os.geteuid() != 0 or state_dir.stat().st_uid == 0:
@@ -114,8 +114,8 @@ def _watch(job: Job, say: Callable[[bytes], object]) -> None:
     say(READY)
     narrator = Narrator(reader, say, keep, film)
     for frame in chain([first], frames):
-        if revision != (revision := camera.revision(job.site)):  # a new pack has been taught
-            narrator = Narrator(camera.reader(job.site), say, keep, film)
+        if (latest := camera.revision(job.site)) != revision:  # a new pack has been taught
+            revision, narrator = latest, Narrator(camera.reader(job.site), say, keep, film)
         narrator.see(frame)
         if sharing:
             sharing.offer(frame)

@@ -6,9 +6,9 @@ from typing import Any
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-Image = NDArray[Any]
+from sim.camera.mishaps import Image
+
 Colour = tuple[int, int, int]
 
 WIDTH, HEIGHT = 250, 350

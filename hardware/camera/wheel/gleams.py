@@ -6,7 +6,7 @@ from hardware.camera.wheel.pockets import Patch
 MEMORY_TURNS = 0.4
 """They are learnt by the angle turned, not by time, so a ball on a stopped rotor is never one."""
 LEAST_STEP = 0.004
-"""In turns. Less may be noise."""
+"""In turns. A smaller movement of the rotor may be noise."""
 
 
 class Gleams:
@@ -20,6 +20,7 @@ class Gleams:
         return rest
 
     def is_novel(self, patch: Patch) -> bool:
+        """Whether it is in a part of the picture that has had no gleam."""
         assert self._usual is not None
         rows = self._usual[max(patch.row - 2, 0) : patch.row + 3]
         near = rows.take(range(patch.column - 2, patch.column + 3), axis=1, mode="wrap")

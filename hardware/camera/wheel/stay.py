@@ -12,13 +12,14 @@ REST_SECONDS = 1.75
 REST_TURNS = 0.2
 """A gleam stays where the lamp puts it, and a ball goes round with the rotor."""
 LEAST_SHARE = 0.7
-"""Of the frames of its rest, in which it must be seen."""
+"""It must be seen in this share of the frames of its rest."""
 LEAST_STRENGTH = 0.28
 WORST_OFFSET = 0.35
 """In pockets, from the middle."""
 LASTING_SECONDS = 1.0
+"""What stays in a pocket this long is a real thing, and no passing glint."""
 BREAK_SECONDS = 0.4
-"""After so long unseen, its rest is timed afresh."""
+"""After this long unseen, its rest is timed afresh."""
 
 
 class Moment(NamedTuple):
@@ -81,7 +82,7 @@ class Stay:
             self._absence += abs(now.turns - before.turns) / 0.75
 
     def is_steady(self, seconds: float) -> bool:
-        """It has been plain to see for so long."""
+        """Whether it has been clearly seen for at least `seconds`."""
         frames = self.run[-1][0].frame - self.run[0][0].frame + 1
         often = len(self.run) >= max(LEAST_SHARE * frames, 4 * seconds)
         return self.seconds >= seconds and often and self.strength >= LEAST_STRENGTH

@@ -12,14 +12,15 @@ from hardware.camera.wheel.pockets import Patch
 from hardware.camera.wheel.stay import BREAK_SECONDS, REST_SECONDS, REST_TURNS, Moment, Stay
 
 MEMORY_SECONDS = 4.0
-"""A ball's pocket must have been seen empty within so long before its rest."""
+"""A ball's pocket must have been seen empty within this long before its rest."""
 PATIENCE_SECONDS = 6.0
+"""A ball that still cannot be read after this long is reported as unsure."""
 SAME_SECONDS = 2.0
 MOVING_STRENGTH = 0.3
 MOVED = 0.4
-"""In pockets. A ball that is seen in two places so far apart has moved."""
+"""In pockets. A ball that is seen in two places this far apart has moved."""
 DRIFT = 4.0
-"""In pockets for each turn of the rotor. From one side, a thing at rest seems to move so fast."""
+"""In pockets for each turn of the rotor. From one side, a thing at rest seems to move this fast."""
 LEAP = 3.0
 """In pockets: the furthest that a ball is followed from one sighting to the next."""
 EMPTY_FRAMES = 3
@@ -124,7 +125,7 @@ class Tracker:
 
     def _judge(self, stay: Stay, now: Moment) -> list[Event]:
         if stay.was_read:
-            return self._bear_out(stay, now)
+            return self._repeat(stay, now)
         if stay.unseen_for(now):
             overdue = stay.arrived and stay.unseen_for(now) > PATIENCE_SECONDS
             return self._doubt(stay, "hidden") if overdue else []
@@ -165,7 +166,7 @@ class Tracker:
         said, stay.was_doubted = stay.was_doubted, True
         return [] if said else [Event("unsure", stay.place, doubt)]
 
-    def _bear_out(self, stay: Stay, now: Moment) -> list[Event]:
+    def _repeat(self, stay: Stay, now: Moment) -> list[Event]:
         due = now.time - self._same_at >= SAME_SECONDS
         if not due or stay.unseen_for(now) or not stay.is_steady(0.6):
             return []

@@ -73,7 +73,7 @@ def test_a_reading_is_said_before_its_picture_is_kept():
 
 def test_frames_that_never_change_are_a_fault_and_give_no_reading():
     lines = []
-    narrator = Narrator(Scripted(), lines.append, len)
+    narrator = Narrator(Scripted(), lines.append)
     for now in 0, 3:
         lines.clear()
         narrator.see(Frame(np.ones((9, 9, 3), np.uint8), now))

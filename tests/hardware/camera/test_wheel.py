@@ -157,7 +157,11 @@ def test_a_gleam_is_no_ball_and_hides_none():
 
 @pytest.mark.parametrize(
     ("spoil", "trouble"),
-    [(lambda image: mishaps.knock(image, (9, 0)), "knocked"), (np.zeros_like, "covered")],
+    [
+        (lambda image: mishaps.knock(image, (9, 0)), "knocked"),
+        (np.zeros_like, "covered"),
+        (lambda image: image // 20, "covered"),
+    ],
 )
 def test_a_fault_stands_while_it_cannot_see_and_then_it_vouches_for_nothing(spoil, trouble):
     scene = Scene()
@@ -220,9 +224,10 @@ def test_the_command_reads_each_file_and_names_those_that_it_cannot(tmp_path, mo
         film.write(image)
     film.release()
     cv2.imwrite("empty.png", drawn().draw(0))
+    cv2.imwrite("small.png", drawn().draw(0)[:99])
     (tmp_path / "huge.pgm").write_bytes(b"P5 9000 9000 255 " + bytes(99))
     (tmp_path / "torn.mp4").write_bytes(bytes(99))
-    files = ["a 100%.avi", "huge.pgm", "torn.mp4", "absent.png", "empty.png"]
+    files = ["a 100%.avi", "huge.pgm", "torn.mp4", "absent.png", "small.png", "empty.png"]
     result = subprocess.run(  # in a new process, where OpenCV has yet to read its limits
         [sys.executable, "-m", "firmware_host.cli", "camera", *files, "--json", "-c", "t.toml"],
         capture_output=True,
@@ -235,6 +240,7 @@ def test_the_command_reads_each_file_and_names_those_that_it_cannot(tmp_path, mo
     assert result.returncode == 2
     for why in "huge.pgm has more than 25 million", "torn.mp4 is no picture", "absent.png is not":
         assert why in result.stderr
+    assert "small.png: The marks put part of the wheel outside" in result.stderr
 
 
 def test_a_camera_module_says_what_it_has_chosen(tmp_path, monkeypatch):
