@@ -18,8 +18,6 @@ from hardware.wheel.pockets import Pocket
 RECOVERY_SECONDS = 1.0
 MOST_HIDDEN = 3
 """The turret may hide so many numbers, the zero among them, and that is no fault."""
-DARK = 15
-"""A mean level of grey at which the colours may still fit, but a ball would not show."""
 LEAST_DETAIL = 6.0
 """In levels of grey, along the ring of numbers. With less, the camera sees nothing at all."""
 
@@ -87,7 +85,7 @@ class WheelReader:
         seconds = 0.0 if self._seen_at is None else min(max(time - self._seen_at, 0), 0.5)
         self._seen_at = time
         only_zero_hidden = (~pose.clear).sum() <= MOST_HIDDEN
-        is_good = pose.fits and (pose.zero_seen or only_zero_hidden) and numbers.mean() > DARK
+        is_good = pose.fits and (pose.zero_seen or only_zero_hidden)
         self._blind_for = min(
             max(self._blind_for + (-1 if is_good else 1) * seconds, 0), BLIND_SECONDS
         )

@@ -20,6 +20,8 @@ LEAST_FIT = 0.5
 """The correlation of the colours with the pattern, below which this is not the marked wheel."""
 WORST_SKEW = 0.22
 """In pockets. A camera that has shifted sees one side of the wheel early, and the other late."""
+DARK = 15
+"""A mean level of grey at which the colours may still fit, though the light has failed."""
 LEAST_CONTRAST = 0.03
 """Between red and black, in the measure of `_redness`."""
 
@@ -65,6 +67,7 @@ class RotorFinder:
         zero_seen = bool(is_green[self._zeros].any() and not is_green[self._rivals].any())
 
         fits = fit[best] >= LEAST_FIT and self._skew(level, cells) <= WORST_SKEW
+        fits = fits and numbers.mean() > DARK
         # Beside green, black looks red. There it is weighed against the whole ring instead.
         as_painted = (by_pocket > (red + black) / 2) == (self._signs > 0)
         clear = np.where(self._by_zero, as_painted, agreement > 0.25)
