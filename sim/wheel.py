@@ -45,6 +45,8 @@ class CammeghWheel:
     def __init__(self, now: float = 0.0, *, polled: bool = False, bare_line: bool = True) -> None:
         self.bare_line = bare_line
         self.counter = 1
+        self.repeats_counter = False
+        """The latest spin has the counter of the result before it."""
         self.powered = True
         self._polled = polled
         self._stage = Stage(now, BETTING)
@@ -64,9 +66,10 @@ class CammeghWheel:
         slowing = now + pace.track
         rest = slowing + pace.slow
         self._direction ^= 1
+        self._reach(now)
         if self._reuse_counter:
-            self._reach(now)
             self.counter, self._reuse_counter = self._last_counter or self.counter, False
+        self.repeats_counter = self.counter == self._last_counter
         if mishap:
             stages = [Stage(now, IN_TRACK), *_failure(mishap, now, slowing)]
             self._plan(now, stages)

@@ -201,18 +201,19 @@ class LampJudge(Watcher):
                 on_the_way = frame is not frames[-1] and (board <= meant or board <= self.lit)
                 if board == meant or on_the_way or (may_be_cut and not board):
                     continue
-                if not self._attracts(board, is_now=frame is frames[-1]):
+                if not self._attracts(board, meant, is_now=frame is frames[-1]):
                     raise Wrong(
                         f"Board {number} showed {_listed(board)}, in place of {_listed(meant)}."
                     )
 
-    def _attracts(self, board: frozenset[str], *, is_now: bool) -> bool:
+    def _attracts(self, board: frozenset[str], meant: frozenset[str], *, is_now: bool) -> bool:
         """A closed exhibit lights all its squares at once, which nobody can take for a result."""
         squares = {lamp for lamp in self._wired - BETS - {"fault", ""} if "prison-" not in lamp}
         controller = self._host.controller
         is_closed = bool(controller and controller.state.table.phase == "closed")
-        may_attract = self._bench.config.table.unattended and self.may_be_closed
-        return may_attract and (is_closed or not is_now) and board - {"fault"} == squares
+        if not (self._bench.config.table.unattended and self.may_be_closed and board >= squares):
+            return False
+        return (is_closed and board - squares == meant) or not is_now
 
 
 def _prison_lamps(stakes: rules.Stakes) -> frozenset[str]:

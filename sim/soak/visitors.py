@@ -15,6 +15,8 @@ PATIENCE_SECONDS = 60.0
 """The table gives up a coup that nobody finishes in this time."""
 IDLE_SECONDS = 600.0
 """It closes when nothing has happened for this long."""
+LEFT_ALONE = 0.01
+"""The share of coups after which nobody comes for that long."""
 
 
 def _stand_back(visitor: Croupier) -> None:
@@ -32,7 +34,7 @@ def _stand_back(visitor: Croupier) -> None:
         # A hold may begin late, when a sensor gives its ball up, and the wait starts again then.
         if not bench.rig.run(bench.now + 2 * PATIENCE_SECONDS + TO_NOTICE, is_ready):
             raise Wrong(f"Nobody came, and the table was still waiting in {journal.phase}.")
-    if visitor.rng.random() < 0.01:
+    if visitor.rng.random() < LEFT_ALONE:
         visitor.faults.count("left-alone")
         lamps.may_be_closed = True
         lamps.result.may_go_out()

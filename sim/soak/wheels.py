@@ -8,7 +8,7 @@ from typing import Any
 from hardware.wheel.pockets import WHEELS
 from sim.bench import parts
 from sim.bench.bench import TO_NOTICE, Bench
-from sim.bench.wheels import Optical
+from sim.bench.wheels import Cammegh, Optical
 from sim.line import Damage
 from sim.soak.faults import BOOTS, DELAYS, LOSSES, Breakage, FaultInjector
 from sim.soak.journal import JournalJudge
@@ -130,10 +130,12 @@ class CammeghProfile(WheelProfile):
 
     def has_shown(self, spin: Spin) -> bool:
         """It takes two lines, and a torn line may spoil the next. Later, the counter tells."""
+        wheel = self.bench.rig.wheel
+        assert isinstance(wheel, Cammegh)
         assert self.notice
         now = self.bench.now
         since = now - 3 * self.notice
-        leaves_trace = spin.pocket and self._reused_at < spin.launch - 60
+        leaves_trace = spin.pocket and not wheel.sender.repeats_counter
         if since < spin.launch or not (now < spin.rest or leaves_trace):
             return False
         forgot = self.faults.between(spin.launch, now, ("wheel-power-cut",))

@@ -175,6 +175,7 @@ def test_give_takes_the_figures_of_the_bank(write):
     assert run(write(HEAD + steps)).exit_code == 0
 
 
+@pytest.mark.slow
 def test_the_library_passes_on_a_strip_and_a_wheel_that_forgets_its_spin(write):
     names = [name for name in LIBRARY if not name.startswith("optical")]
     result = run(*names, "-c", write(example("optical")))

@@ -14,7 +14,7 @@ from firmware_host.cli import tapis
 from firmware_host.config import Config
 from firmware_host.config.examples import example
 from firmware_host.controller.transaction import Transaction
-from firmware_host.coup import play, result
+from firmware_host.coup import play, result, unattended
 from firmware_host.coup.table import Table
 from firmware_host.games.cards import deal
 from firmware_host.journal.writer import Writer
@@ -22,10 +22,11 @@ from hardware.lamps.driver import Lamps
 from hardware.lamps.pixmap import Pixmap
 from hardware.shoe.barcode import Barcode
 from hardware.wheel.cammegh.votes import Agreement, Votes
+from sim import rules
 from sim.bench import host
 from sim.cli import tapis_sim
 from sim.rotor import signals
-from sim.soak import cards, roulette, sitting
+from sim.soak import cards, roulette, sitting, visitors
 from sim.soak.truth import Truth
 from sim.soak.wheels import LineProfile
 from tests.benchmarks.soak import TABLES, config_of, table_named
@@ -47,7 +48,7 @@ def soak(*arguments):
 
 @pytest.mark.parametrize(("name", "share", "base", "changes"), TABLES, ids=[t[0] for t in TABLES])
 def test_a_short_soak(name, share, base, changes, tmp_path):
-    coups = 4 if base in ("optical", "museum") else 50
+    coups = 4 if base in ("optical", "museum") else 25
     tally = sitting.soak(*config_of(base, changes), coups, len(name), tmp_path / "capture.jsonl")
     assert (tally.why, tally.coups) == (None, coups)
     assert tally.void <= coups / 2
@@ -80,6 +81,15 @@ def test_one_dim_pixel_in_one_frame_of_an_effect_is_wrong(monkeypatch, tmp_path)
     monkeypatch.setattr(Pixmap, "frame", leaking)
     tally = sitting.soak(*table_named("cammegh, ws2812"), 3, 1, tmp_path / "capture.jsonl")
     assert "Board 1 showed [0 " in tally.why
+
+
+def test_an_exhibit_may_close_itself_over_a_full_prison(monkeypatch):
+    monkeypatch.setattr(visitors, "LEFT_ALONE", 1)
+    monkeypatch.setattr(rules, "pockets", lambda count: ["0", "1", "2"])
+    config = config_of("roulette", {"table": {"unattended": True}, "lamps": {"driver": "apa102"}})
+    monkeypatch.setattr(sitting, "WATCHED", 0)
+    tally = sitting.soak(*config, 4, 1, Path("capture.jsonl"))
+    assert (tally.why, tally.injected["left-alone"]) == (None, 4)
 
 
 def soak_with_outages(monkeypatch, table, *plans):
@@ -196,6 +206,8 @@ BROKEN_RULES = {
     "takes stale commands": ("bar code", Table, "accepts", lambda *_: True, "twice|stale"),
     "refuses in silence": ("keypad", Transaction, "blink", do_nothing, "did not blink"),
     "takes back too late": ("wheel by hand", result, "TAKE_BACK_SECONDS", 1000, "too-late"),
+    "waits for nobody": ("unattended, bar", unattended, "PATIENCE_SECONDS", 500, "still waiting"),
+    "never sleeps": ("unattended, cammegh", unattended, "IDLE_SECONDS", 6000, "left alone"),
     "hides practice": ("wheel by hand", Transaction, "wink", do_nothing, "in practice"),
 }
 

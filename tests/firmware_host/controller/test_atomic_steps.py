@@ -80,6 +80,7 @@ def cards(table):
     return {"tie", "noir", "void"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "play"), [("roulette", roulette), ("trente-et-quarante", cards)])
 def test_a_step_that_raises_anywhere_leaves_no_trace(game, play):
     play(Failing(game))  # fills the caches, so that every later run makes the same calls

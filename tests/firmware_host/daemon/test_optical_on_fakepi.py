@@ -4,6 +4,8 @@ import time
 from contextlib import ExitStack
 from random import Random
 
+import pytest
+
 from firmware_host.config.examples import example
 from sim.rotor import PlainWheel, Throw
 from tests.support.daemon import RunningTable, until
@@ -20,6 +22,7 @@ def lit(table):
     return [name for at, name in enumerate(wiring, 1) if any(frame[4 * at + 1 : 4 * at + 4])]
 
 
+@pytest.mark.slow
 @needs_fakepi
 def test_edges_and_a_button_light_the_winners_on_either_gpio_chip(tmp_path):
     parts = "[wheel]" + example("optical").partition("[wheel]")[2]

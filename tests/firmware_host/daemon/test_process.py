@@ -131,6 +131,7 @@ def test_watchers_hear_of_changes_and_listeners_get_a_capture(table, tmp_path):
     assert table.tapis("replay", tmp_path / "heard.jsonl").stdout == table.tapis("history").stdout
 
 
+@pytest.mark.slow
 @needs_fakepi
 def test_kills_at_random_instants_lose_and_double_nothing(tmp_path):
     for game in ("roulette", "trente-et-quarante"):

@@ -147,6 +147,7 @@ def prison_lamps(table):
     return {f"prison-{chance}" for chance in table.status.prison}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("state", ["running", "stopped", "killed"])
 @pytest.mark.parametrize("name", FILES)
 def test_each_coup_that_was_lit_is_there_or_is_named(tmp_path, state, name):

@@ -105,6 +105,7 @@ def test_backup(books):
     assert made == {0, 1}
 
 
+@pytest.mark.slow
 def test_restore(books, tmp_path):
     outcomes = set()
     for _ in each_kill(books, "restore", tmp_path / "early.zip", "--replace"):
@@ -119,6 +120,7 @@ def test_restore(books, tmp_path):
     assert outcomes == {2, 4}
 
 
+@pytest.mark.slow
 def test_archive(books):
     outcomes = set()
     for _ in each_kill(books, "archive"):

@@ -69,6 +69,7 @@ def test_nothing_is_lost_to_a_killed_pit_or_a_restarted_broker(broker, pit):
         assert pit.stop() == 0
 
 
+@pytest.mark.slow
 def test_the_pit_ends_equal_to_its_table_whatever_is_killed(tmp_path):
     kills, coups, seconds = survive(tmp_path, seed=5, tables=1, rounds=2)
     assert kills > 4
