@@ -17,6 +17,8 @@ from firmware_host.doctor import Report, examine_file
 from firmware_host.errors import Problem
 from firmware_host.setup import surroundings
 from firmware_host.setup.adapters import Adapter
+from firmware_host.setup.kept_pack import keep_pack
+from hardware.camera.cards.pack_file import StoredPack
 from hardware.camera.controls import fixed_settings
 from hardware.camera.driver import PI
 from hardware.errors import DeviceError
@@ -60,6 +62,20 @@ class SetLogo(Action, frozen=True):
 
     def carry_out(self, path: Path, by: str | None) -> settings.Saved:
         return save_logo(path, self.content, by)
+
+
+class KeepPack(Action, frozen=True):
+    """What a camera has been taught. The web service may not write to the state folder."""
+
+    needs_root = False
+    pack: StoredPack
+    finished: bool
+
+    def carry_out(self, path: Path, by: str | None) -> None:
+        folder = running_table.state_dir(path)
+        as_table_user(type(None), lambda: keep_pack(folder, self.pack, finished=self.finished))
+        if self.finished:
+            running_table.journal(path, "The camera has learnt a pack", by)
 
 
 class Examine(Action, frozen=True):
@@ -224,6 +240,7 @@ AnyAction = (
     | GoBack
     | Settle
     | SetLogo
+    | KeepPack
     | Examine
     | FindPorts
     | FindKeyboard

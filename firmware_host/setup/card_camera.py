@@ -7,17 +7,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import msgspec
-
 from firmware_host.client.access import access_table, require_closed
-from firmware_host.client.state_folder import require_mounted
 from firmware_host.config import Config
 from firmware_host.errors import BadInput, Problem
-from firmware_host.files.durable import write_whole
+from firmware_host.setup.kept_pack import UNFINISHED_FILE as UNFINISHED_FILE
+from firmware_host.setup.kept_pack import keep_pack
 from hardware.camera.capture import open_camera
 from hardware.camera.cards.lesson import ADVICE, Lesson
 from hardware.camera.cards.outline import shrink
-from hardware.camera.cards.pack_file import PACK_FILE, StoredPack, read_pack
+from hardware.camera.cards.pack_file import StoredPack, read_pack
 from hardware.camera.cards.settings import CardCameraSettings
 from hardware.camera.cards.spot import crop_spot
 from hardware.camera.files import load_picture
@@ -25,8 +23,6 @@ from hardware.camera.reader import Frame, Image
 from hardware.camera.stream import shared_at, stream_frames
 from hardware.shoe.cards import PACK, Card, card_named
 
-UNFINISHED_FILE = "pack-unfinished.json"
-"""In the state folder. The table goes on with its old pack until the new one has been checked."""
 SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tif", ".tiff")
 LONGEST_SIDE = 800
 """Pictures are shrunk to this as they are loaded, so that 52 photographs fit in memory."""
@@ -56,15 +52,13 @@ def resume_lesson(state_dir: Path, camera: CardCameraSettings) -> Lesson:
 
 
 def save_progress(state_dir: Path, lesson: Lesson) -> None:
-    _write(state_dir / UNFINISHED_FILE, StoredPack(cards=lesson.faces))
+    keep_pack(state_dir, StoredPack(cards=lesson.faces), finished=False)
 
 
 def save_pack(state_dir: Path, lesson: Lesson) -> None:
-    """A running table's camera takes it up by itself."""
     if not lesson.checked:
         raise Problem("The pack has not passed its check. Show the cards that are still wanted.")
-    _write(state_dir / PACK_FILE, lesson.checked)
-    (state_dir / UNFINISHED_FILE).unlink(missing_ok=True)
+    keep_pack(state_dir, lesson.checked, finished=True)
 
 
 @contextmanager
@@ -106,15 +100,3 @@ def _load(file: Path, camera: CardCameraSettings) -> Image:
     if picture.shape[1::-1] == camera.size:
         picture = crop_spot(picture, camera.spot)
     return shrink(picture, LONGEST_SIDE / max(picture.shape[:2]))
-
-
-def _write(path: Path, pack: StoredPack) -> None:
-    require_mounted(path.parent)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(path, msgspec.json.encode(pack), private=True)
-    except OSError as error:
-        raise Problem(
-            f"The pack cannot be saved in {path.parent} ({error.strerror}). "
-            "Try with sudo, or check the disk."
-        ) from None

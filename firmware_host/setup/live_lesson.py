@@ -3,7 +3,8 @@
 This loads OpenCV. Call `require_libraries` before importing it.
 """
 
-from collections.abc import Iterator
+import logging
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Event, Lock, Thread
 
@@ -11,11 +12,17 @@ from msgspec import Struct
 
 from firmware_host.config import Config
 from firmware_host.errors import Problem
-from firmware_host.setup.card_camera import live_frames, resume_lesson, save_pack, save_progress
+from firmware_host.setup.card_camera import live_frames, resume_lesson
+from hardware.camera.cards.pack_file import StoredPack
 from hardware.camera.cards.settings import CardCameraSettings
 from hardware.camera.reader import Frame
 from hardware.errors import DeviceError
 from hardware.shoe.cards import Card
+
+Keep = Callable[[StoredPack, bool], object]
+"""Saves a pack, and is told whether it is finished. The web service may not write one itself."""
+
+log = logging.getLogger(__name__)
 
 
 class Progress(Struct, frozen=True):
@@ -28,8 +35,8 @@ class Progress(Struct, frozen=True):
 
 
 class LiveLesson:
-    def __init__(self, config: Config, camera: CardCameraSettings) -> None:
-        self._folder, self._lesson = config.state_dir, resume_lesson(config.state_dir, camera)
+    def __init__(self, config: Config, camera: CardCameraSettings, keep: Keep) -> None:
+        self._keep, self._lesson = keep, resume_lesson(config.state_dir, camera)
         self._advice: dict[Card, str] = {}
         self._failure: Problem | DeviceError | None = None
         self._lock = Lock()
@@ -46,7 +53,11 @@ class LiveLesson:
             while self._lesson.take_back() and all_of_them:
                 pass
             self._advice = {}
-            save_progress(self._folder, self._lesson)
+
+    def keep_progress(self) -> None:
+        with self._lock:
+            if self._failure or not self._lesson.checked:
+                self._keep(StoredPack(cards=self._lesson.faces), False)
 
     def watch(self, frames: Iterator[Frame], ended: Event) -> None:
         try:
@@ -66,19 +77,21 @@ class LiveLesson:
             self._advice = lesson.check()
         try:
             if lesson.checked:
-                save_pack(self._folder, lesson)
-            elif outcome and not outcome.advice:
-                save_progress(self._folder, lesson)
+                self._keep(lesson.checked, True)
         except Problem as failure:  # under the lock, or the pack might be reported as saved
             self._failure = failure
 
 
 @contextmanager
-def live_lesson(config: Config, camera: CardCameraSettings) -> Iterator[LiveLesson]:
-    lesson, ended = LiveLesson(config, camera), Event()
+def live_lesson(config: Config, camera: CardCameraSettings, keep: Keep) -> Iterator[LiveLesson]:
+    lesson, ended = LiveLesson(config, camera, keep), Event()
     with live_frames(config, camera) as frames:
         Thread(target=lesson.watch, args=(frames, ended), daemon=True).start()
         try:
             yield lesson
         finally:
             ended.set()
+            try:
+                lesson.keep_progress()
+            except Problem as problem:  # the page has gone, so there is nobody else to tell
+                log.warning("%s", problem)

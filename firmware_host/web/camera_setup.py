@@ -13,7 +13,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from firmware_host.admin.actions import ChangeSettings, FindCameras, MeasureCamera
+from firmware_host.admin.actions import ChangeSettings, FindCameras, KeepPack, MeasureCamera
+from firmware_host.admin.asking import ask
 from firmware_host.errors import Problem
 from firmware_host.rules.house import Device
 from firmware_host.setup.choices import Patch
@@ -22,6 +23,7 @@ from firmware_host.web.authentication import Authentication
 from firmware_host.web.bodies import read_query
 from firmware_host.web.config_file import ConfigFile
 from firmware_host.web.lease import Lease
+from hardware.camera.cards.pack_file import StoredPack
 from hardware.camera.cards.settings import CardCameraSettings, Corners, clockwise
 from hardware.camera.driver import PI, CameraDriver, Point, require_libraries
 from hardware.errors import DeviceError
@@ -171,18 +173,21 @@ class CameraSetup:
         return unfixed
 
     async def learn(self, asked: Learn, by: str) -> object:
-        return await asyncio.to_thread(self._learn, asked)
+        return await asyncio.to_thread(self._learn, asked, by)
 
-    def _learn(self, asked: Learn) -> object:
+    def _learn(self, asked: Learn, by: str) -> object:
         config = self._file.config
         if not isinstance(camera := config.shoe, CardCameraSettings):
             raise Problem("No camera reads this table's cards. Choose one first.")
         require_libraries()
         from firmware_host.setup.live_lesson import live_lesson
 
+        def keep(pack: StoredPack, finished: bool) -> None:
+            ask(self._file.path, KeepPack(pack, finished), by)
+
         progress = None
         try:
-            with self._lesson.use(lambda: live_lesson(config, camera)) as lesson:
+            with self._lesson.use(lambda: live_lesson(config, camera, keep)) as lesson:
                 if asked.do != "watch":
                     lesson.take_back(all_of_them=asked.do == "restart")
                 progress = lesson.progress()

@@ -9,7 +9,11 @@ from zipfile import ZipFile
 import pytest
 from playwright.sync_api import expect
 
+from firmware_host.admin.actions import KeepPack
+from firmware_host.admin.asking import ask
 from firmware_host.config import load_config
+from hardware.camera.cards.pack_file import StoredPack, read_pack
+from hardware.shoe.cards import PACK
 from tests.support.browser import Screen, Wheel
 from tests.support.console import Console
 from tests.support.daemon import WHEEL, RunningTable, until
@@ -172,6 +176,14 @@ def test_an_installed_table_is_examined_by_its_helper_and_started(table, machine
         logo = b"\x89PNG\r\n\x1a\n".ljust(2 << 20)  # the largest must fit a request to the helper
         assert phone.page.request.put(f"{web.url}/api/logo", data=logo).ok
         assert phone.page.request.get(f"{web.url}/house/logo").body() == logo
+
+
+def test_the_helper_keeps_a_pack_for_a_service_that_may_not_write(table, machine):
+    pack = StoredPack(cards=dict.fromkeys(PACK, bytes(20_000)))  # larger than any real one
+    ask(table.config_path, KeepPack(StoredPack(cards={"AS": b"ace"}), finished=False), "Ada")
+    assert [path.name for path in table.state_dir.glob("pack*")] == ["pack-unfinished.json"]
+    ask(table.config_path, KeepPack(pack, finished=True), "Ada")
+    assert [*map(read_pack, table.state_dir.glob("pack*"))] == [pack]
 
 
 def test_findings_lead_to_past_faults_and_to_the_sensors(table, web, browser):
