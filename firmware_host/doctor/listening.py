@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from firmware_host.controller.inputs import Bytes, Edge, Input, Link, sender_of
 from firmware_host.monitor.tap import DaemonTap, Tap
 from firmware_host.monitor.traffic import Traffic, candidates
-from hardware.camera.driver import CameraDriver
 from hardware.decoder import Decoder
 from hardware.driver import InputDriver, Observation
 from hardware.drivers import InputRole
@@ -19,9 +18,6 @@ USUAL_SECONDS = 1.2
 
 DOUBTFUL_SECONDS = 3.0
 """Longer than the longest press of a button, and than a wheel is ever silent."""
-
-CAMERA_SECONDS = 8.0
-"""A camera's process has large libraries to load before it speaks."""
 
 
 class Listening:
@@ -39,12 +35,14 @@ class Listening:
         self.button_faults: dict[str, str] = {}
         """By name. One that clears while the doctor listens is still a fault."""
         self._counted = self.mirror.gauges()
-        has_camera = any(isinstance(driver, CameraDriver) for driver in devices.values())
-        patience = CAMERA_SECONDS if has_camera else DOUBTFUL_SECONDS
         if seconds == USUAL_SECONDS and not self.config.inputs() and devices.keys() <= {"keypad"}:
             seconds = 0  # nothing here speaks unless someone presses it
         began, spent = monotonic(), 0.0
-        while spent < seconds or (spent < patience and self._in_doubt()):
+        while (
+            spent < seconds
+            or (spent < DOUBTFUL_SECONDS and self._in_doubt())
+            or any(self._is_starting(*device, spent) for device in devices.items())
+        ):
             for heard in tap.take():
                 self._note(heard.line)
             self._note_buttons()
@@ -92,6 +90,15 @@ class Listening:
             self.button_faults |= {
                 name: button["fault"] for name, button in buttons if button["fault"]
             }
+
+    def _is_starting(self, device: str, driver: InputDriver, spent: float) -> bool:
+        """A camera is slow to open, and must then watch for a while to know that it is covered."""
+        if not driver.fault_seconds or self.mirror.state.faults.codes_from(device):
+            return False
+        if not (reads := self.traffic[device].reads):
+            return spent < driver.open_seconds
+        was_running = self.counts(device, earlier=True)[0] > 0
+        return not was_running and monotonic() < reads[0][0] + driver.fault_seconds
 
     def _in_doubt(self) -> bool:
         devices = self.config.connected_devices().items()
