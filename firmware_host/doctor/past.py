@@ -16,6 +16,8 @@ from hardware.faults import Finding, Part
 
 HOUR, DAY = 3600, 86_400
 MOST_ENTRIES = 200_000
+MOST_AT_REST = 1000
+"""No more entries than this are written between a stop and the next start."""
 
 _TOLD: dict[str, tuple[Part, str, str]] = {
     "wheel-port": ("wheel", "The wheel's port was lost", "Look for a loose plug or a weak supply."),
@@ -32,7 +34,13 @@ _TOLD: dict[str, tuple[Part, str, str]] = {
 def check_past(config: Config) -> Iterator[Finding]:
     now = time.time()
     try:
-        entries = _last_day(config, now)
+        with Reader(config.state_dir) as journal:
+            entries = _last_day(journal, now)
+            unclean = [
+                entry
+                for entry in entries
+                if entry.time >= timestamp(now - DAY) and _is_unclean_start(journal, entry)
+            ]
     except Problem:
         return  # which the check of the journal reports
     log, by_code = Log(entries), defaultdict(list)
@@ -50,27 +58,30 @@ def check_past(config: Config) -> Iterator[Finding]:
         said += f" It lasted {'up to ' * (len(found) > 1)}{duration(longest)}." if longest else ""
         yield Finding(part, "warn", said, f'{fix} See "tapis log --code {code}".', past=True)
 
-    # A table writes "stop" only when it is asked to, so a start that follows one is no fault.
-    if unclean := [line for line in lines if line.unclean]:
+    if unclean:
         said = f"The table restarted after a power cut or a crash {_how_often(unclean, now)}."
         fix = 'Check its supply, and read "journalctl -u tapis".'
         yield Finding("service", "warn", said, fix, past=True)
 
 
-def _last_day(config: Config, now: float) -> list[Entry]:
-    """The last day's entries, and the start or stop before, to tell if a start was clean."""
-    with Reader(config.state_dir) as journal:
-        latest = islice(journal.search(backwards=True), MOST_ENTRIES)
-        # A Pi with no clock starts in the past, so an old time at a start does not end the day.
-        day = takewhile(
-            lambda entry: entry.time >= timestamp(now - DAY) or entry.kind != "coup", latest
-        )
-        runs: tuple[Kind, ...] = "start", "stop", "restore"
-        entries = [entry for entry in day if entry.code or entry.kind in runs]
-        if any(entry.kind == "start" for entry in entries):
-            before = journal.search(runs, last=entries[-1].entry - 1, backwards=True)
-            entries += islice(before, 1)
-    return entries[::-1]
+def _last_day(journal: Reader, now: float) -> list[Entry]:
+    """The last day's faults, their mendings and its starts, in order."""
+    latest = islice(journal.search(backwards=True), MOST_ENTRIES)
+    # A Pi with no clock starts in the past, so an old time at a start does not end the day.
+    day = takewhile(
+        lambda entry: entry.time >= timestamp(now - DAY) or entry.kind != "coup", latest
+    )
+    return [entry for entry in day if entry.code or entry.kind == "start"][::-1]
+
+
+def _is_unclean_start(journal: Reader, entry: Entry) -> bool:
+    """A table writes "stop" only when it is asked to, so a start that follows one is no fault."""
+    if entry.kind != "start":
+        return False
+    runs: tuple[Kind, ...] = "start", "stop", "restore"
+    first = entry.entry - MOST_AT_REST
+    before = next(journal.search(runs, first=first, last=entry.entry - 1, backwards=True), None)
+    return before.kind == "start" if before else first > 0
 
 
 def _part(code: str, config: Config) -> Part:

@@ -16,6 +16,8 @@ from hardware.serial_port import SerialDriver, is_url
 NOISY = 0.02
 """The share of unreadable lines at which a cable is suspect."""
 
+_TO_MAKE_IT_SPEAK = {"wheel": "Spin the wheel", "shoe": "Draw a card", "keypad": "Press Enter"}
+
 
 def check_port(device: InputRole, driver: InputDriver) -> Iterator[Finding]:
     """Check a local serial port for faults that listening to it would not show."""
@@ -130,9 +132,7 @@ def check_reading(heard: Listening, device: InputRole, driver: InputDriver) -> I
         )
     else:
         yield Finding(device, "pass", f"{driver.address()} is open.")
-        act = {"wheel": "Spin the wheel", "shoe": "Draw a card", "keypad": "Press Enter"}.get(
-            device, "Use it"
-        )
+        act = _TO_MAKE_IT_SPEAK.get(device, "Use it")
         fix = f'{act} during "tapis doctor --seconds 10", with the table closed.'
         sent = f"only {traffic.sample()}" if idle else "nothing"
         yield Finding(device, "not-checked", f"Its reading, since it sent {sent}.", fix)

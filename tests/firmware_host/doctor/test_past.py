@@ -6,7 +6,7 @@ import time
 import pytest
 
 from firmware_host.controller.inputs import Clock, Link, ShoeBytes, Stop
-from firmware_host.doctor import machine
+from firmware_host.doctor import machine, past
 from tests.support import wire
 from tests.support.daemon import SHOE, WHEEL, until
 from tests.support.fake_table import ALARM, IDLE, FakeTable
@@ -92,6 +92,15 @@ def test_restarts_and_unread_cards_of_the_last_day(books):
     often = "2 times in the last hour and 3 times in the last 24 hours"
     assert f"A card was unread {often}" in earlier
     assert f"power cut or a crash {often}" in earlier
+
+
+def test_a_crash_is_named_however_long_the_table_had_run(books, monkeypatch):
+    monkeypatch.setattr(past, "MOST_AT_REST", 3)
+    table = books.play()
+    table.spin("1", "2", "3")
+    table.wall = time.time() - table.t
+    table.start()
+    assert "power cut or a crash once" in remembered(books)
 
 
 def test_restarts_that_were_asked_for_and_a_fault_of_last_week_are_no_news(books):
