@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from typing import TypeVar
+from urllib.parse import quote
 
 import msgspec
 from starlette.exceptions import HTTPException
@@ -15,9 +16,11 @@ LARGEST_BODY = 8192
 Body = TypeVar("Body")
 
 
-async def read_body(request: Request, kind: type[Body], largest: int = LARGEST_BODY) -> Body:
+async def read_body(
+    request: Request, kind: type[Body], largest: int = LARGEST_BODY, if_empty: bytes = b""
+) -> Body:
     try:
-        return msgspec.json.decode(await read_bytes(request, largest), type=kind)
+        return msgspec.json.decode(await read_bytes(request, largest) or if_empty, type=kind)
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
         raise HTTPException(400, f"The request cannot be read: {error}.") from None
 
@@ -52,6 +55,11 @@ def json_response(
 
 def error_response(status: int, message: str, headers: Mapping[str, str] | None = None) -> Response:
     return json_response(Reply(False, message), status, headers)
+
+
+def saved_as(name: str) -> dict[str, str]:
+    """The header of a download."""
+    return {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
 
 
 def event(name: str, value: object) -> bytes:

@@ -5,7 +5,6 @@ import os
 import shutil
 from collections.abc import Awaitable, Callable, Iterator
 from pathlib import Path
-from urllib.parse import quote
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -23,7 +22,7 @@ from firmware_host.files.scratch import scratch_folder
 from firmware_host.journal.format import FILE_NAME, size_of
 from firmware_host.web.apart import apart
 from firmware_host.web.authentication import Authentication
-from firmware_host.web.bodies import json_response
+from firmware_host.web.bodies import json_response, saved_as
 from firmware_host.web.config_file import ConfigFile
 
 SCRATCH = Path(os.environ.get("TMPDIR", "/var/tmp"))
@@ -103,10 +102,7 @@ def _require_room(folder: Path, size: int) -> None:
 
 def _attachment(path: Path) -> Response:
     """The file is opened at once, so it may be deleted before it has been sent."""
-    headers = {
-        "Content-Disposition": f"attachment; filename*=UTF-8''{quote(path.name)}",
-        "Content-Length": str(path.stat().st_size),
-    }
+    headers = saved_as(path.name) | {"Content-Length": str(path.stat().st_size)}
     file = path.open("rb")
 
     def chunks() -> Iterator[bytes]:

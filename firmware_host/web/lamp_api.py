@@ -1,7 +1,8 @@
 """The lamp test over HTTP, for a manager."""
 
 import asyncio
-from contextlib import ExitStack
+from contextlib import suppress
+from functools import partial
 
 from msgspec import Struct
 from starlette.exceptions import HTTPException
@@ -15,6 +16,7 @@ from firmware_host.errors import Problem
 from firmware_host.web.authentication import Authentication
 from firmware_host.web.bodies import json_response, read_body
 from firmware_host.web.config_file import ConfigFile
+from firmware_host.web.lease import Lease
 
 LIT_SECONDS = 3.0
 """A test that is not repeated ends, so a phone that goes to sleep leaves nothing lit."""
@@ -27,9 +29,7 @@ class Lit(Struct, frozen=True, forbid_unknown_fields=True):
 class LampApi:
     def __init__(self, file: ConfigFile, authentication: Authentication) -> None:
         self._file, self._authentication = file, authentication
-        self._lock, self._test = asyncio.Lock(), ExitStack()
-        self._lighter: Lighter | None = None
-        self._ending: asyncio.TimerHandle | None = None
+        self._lighter = Lease[Lighter](LIT_SECONDS)
 
     def routes(self) -> list[Route]:
         return [Route("/api/lamps", self._wiring), Route("/api/lamps", self._put, methods=["PUT"])]
@@ -42,26 +42,16 @@ class LampApi:
     async def _put(self, request: Request) -> Response:
         await self._authentication.require_manager(request)
         lit = await read_body(request, Lit)
-        async with self._lock:
-            if self._ending:
-                self._ending.cancel()
-            try:
-                await asyncio.to_thread(self._light, lit.outputs)
-            except Problem as problem:
-                raise HTTPException(409, str(problem)) from None
-            finally:
-                self._ending = asyncio.get_running_loop().call_later(LIT_SECONDS, self._end)
+        try:
+            await asyncio.to_thread(self._light, lit.outputs)
+        except Problem as problem:
+            raise HTTPException(409, str(problem)) from None
         return json_response(Reply(True, "Lit."))
 
     def _light(self, outputs: tuple[int, ...]) -> None:
-        if self._lighter:
-            try:
-                return self._lighter(outputs)
-            except Problem:
-                self._end()  # the table may have restarted since
-        self._lighter = self._test.enter_context(daemons_lamps(self._file.config.state_dir))
-        return self._lighter(outputs)
-
-    def _end(self) -> None:
-        self._lighter = None
-        self._test.close()
+        connect = partial(daemons_lamps, self._file.config.state_dir)
+        with suppress(Problem), self._lighter.use() as light:
+            return light(outputs)
+        self._lighter.end()  # it had ended, or the table may have restarted since
+        with self._lighter.use(connect) as light:
+            return light(outputs)

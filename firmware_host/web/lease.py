@@ -39,5 +39,7 @@ class Lease(Generic[Held]):
 
     def end(self) -> None:
         with self._lock:
+            if self._timer:
+                self._timer.cancel()
             self._held = None
             self._cleanup.close()

@@ -7,7 +7,6 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
 
-import msgspec
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
@@ -20,7 +19,7 @@ from firmware_host.admin.invitation import wifi_qr
 from firmware_host.config.passwords import is_loopback
 from firmware_host.web.admin import Admin
 from firmware_host.web.authentication import Authentication
-from firmware_host.web.bodies import LARGEST_BODY, json_response, read_bytes
+from firmware_host.web.bodies import json_response, read_body
 from firmware_host.web.staff import Member
 
 
@@ -35,12 +34,7 @@ def machine_routes(admin: Admin, authentication: Authentication, port: int) -> l
 
         async def endpoint(request: Request) -> Response:
             manager = await authentication.require_manager(request)
-            try:
-                action = msgspec.json.decode(
-                    await read_bytes(request, LARGEST_BODY) or b"{}", type=kind
-                )
-            except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
-                raise HTTPException(400, f"The request cannot be read: {error}.") from None
+            action = await read_body(request, kind, if_empty=b"{}")
             result = await ask(action, manager.name)
             return json_response({"ok": True} if result is None else result)
 

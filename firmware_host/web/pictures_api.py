@@ -13,7 +13,7 @@ from firmware_host.coup.record import Seen
 from firmware_host.errors import Problem
 from firmware_host.journal.reader import Reader
 from firmware_host.web.authentication import Authentication
-from firmware_host.web.bodies import json_response
+from firmware_host.web.bodies import json_response, saved_as
 from firmware_host.web.config_file import ConfigFile
 from hardware.camera.pictures import stored_picture
 from hardware.errors import DeviceError
@@ -60,5 +60,4 @@ class PicturesApi:
             packed = await asyncio.to_thread(film_zip, self._file.config)
         except (Problem, DeviceError) as problem:
             raise HTTPException(409, str(problem)) from None
-        saved_as = {"Content-Disposition": 'attachment; filename="film.zip"'}
-        return Response(packed, 200, saved_as, "application/zip")
+        return Response(packed, 200, saved_as("film.zip"), "application/zip")

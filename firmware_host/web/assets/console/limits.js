@@ -34,7 +34,7 @@ export function limitFields({ limits }) {
     html(
       "div",
       { class: "amounts" },
-      part.map(([, it]) => it),
+      part.map(([, input]) => input),
     );
   const parts = [
     grid(fields.slice(0, 2)),

@@ -36,6 +36,28 @@ export async function request(method, path, body, timeout = TIMEOUT_MS) {
   return answer;
 }
 
+/** For what is no JSON, and may take minutes. */
+export async function transfer(path, options) {
+  try {
+    const response = await fetch(path, options);
+    if (!response.ok) throw new Failure(response.status, await response.json());
+    return { headers: response.headers, content: await response.blob() };
+  } catch (failure) {
+    if (failure.status === 401) location.reload();
+    throw failure instanceof Failure ? failure : new Failure(0);
+  }
+}
+
+/** It is fetched first, so that a refusal is shown on the page and is not saved as the file. */
+export async function saveFile(path) {
+  const { headers, content } = await transfer(path);
+  const name = decodeURIComponent(headers.get("content-disposition").split("''")[1]);
+  const href = URL.createObjectURL(content);
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  return name;
+}
+
 /** Makes requests of which only the latest counts. The promise of an overtaken one never settles. */
 export function latestOnly() {
   let latest;

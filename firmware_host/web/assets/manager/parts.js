@@ -1,7 +1,7 @@
 // The parts of which the manager's pages are made.
 
 import { key } from "../console/fields.js";
-import { Failure } from "../console/server.js";
+import { saveFile } from "../console/server.js";
 import { fill, html } from "../shared/dom.js";
 import { t } from "../shared/language.js";
 import { busy } from "./shell.js";
@@ -69,24 +69,4 @@ export function askFirst({ title, body, verb, send }) {
   dialog.showModal();
 }
 
-/** For what is no JSON, and may take minutes. */
-export async function transfer(path, options) {
-  try {
-    const response = await fetch(path, options);
-    if (!response.ok) throw new Failure(response.status, await response.json());
-    return { headers: response.headers, content: await response.blob() };
-  } catch (failure) {
-    if (failure.status === 401) location.reload();
-    throw failure instanceof Failure ? failure : new Failure(0);
-  }
-}
-
-/** It is fetched first, so that a refusal is shown on the page and is not saved as the file. */
-export async function download(path) {
-  const { headers, content } = await transfer(path);
-  const name = decodeURIComponent(headers.get("content-disposition").split("''")[1]);
-  const href = URL.createObjectURL(content);
-  html("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  return t("downloaded", { name });
-}
+export const download = async (path) => t("downloaded", { name: await saveFile(path) });

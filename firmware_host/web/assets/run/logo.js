@@ -1,6 +1,6 @@
 // Uploads a logo. A phone's photograph is far larger than the table takes, so it is made smaller.
 
-import { transfer } from "../manager/parts.js";
+import { transfer } from "../console/server.js";
 
 const LONGEST_SIDE = 1000;
 const SMALL_BYTES = 300_000;
