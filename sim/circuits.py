@@ -113,7 +113,7 @@ class Strip(Circuit):
         # Most frames are the daemon's refresh, which would be slow to decode again.
         if (frame, self.cut) != self._taken:
             self.take(frame)
-            self._lit, self._taken = set(compress(self.output_at, self.pixels)), (frame, self.cut)
+            self._taken = frame, self.cut
         return bytes(len(frame))
 
     def take(self, frame: bytes) -> None:
@@ -125,7 +125,10 @@ class Strip(Circuit):
         count = max(min(len(data) // size, reached - first), 0)
         # As whole numbers, each channel of every pixel is combined in one operation.
         channels = (int.from_bytes(data[at : count * size : size]) for at in range(size))
-        self.pixels[first : first + count] = map(bool, reduce(or_, channels).to_bytes(count))
+        pixels = [*map(bool, reduce(or_, channels).to_bytes(count))]
+        if pixels != self.pixels[first : first + count]:
+            self.pixels[first : first + count] = pixels
+            self._lit = set(compress(self.output_at, self.pixels))
 
     def lit(self, levels: Mapping[int, int]) -> Collection[int]:
         return self._lit

@@ -49,22 +49,22 @@ RFID = {
 
 # A name, a share of the coups in thousandths, an example table, and what is changed in it.
 TABLES = [
-    ("cammegh, prison", 15, "roulette", {}),
+    ("cammegh, prison", 25, "roulette", {}),
     (
         "cammegh, prison 2, automatic, strip",
-        15,
+        25,
         "roulette",
         {"roulette": {"prison_depth": 2}, "table": {"result_seconds": 1.5}, "lamps": STRIP},
     ),
     (
         "cammegh, partage, closes at launch, confirmed",
-        15,
+        25,
         "roulette",
         {"roulette": {"zero": "partage", "close_bets": "launch"}, "table": {"confirm": True}},
     ),
     (
         "cammegh, double zero, lose, polled, relit",
-        15,
+        25,
         "roulette",
         {
             "roulette": {"pockets": 38, "zero": "lose"},
@@ -73,10 +73,10 @@ TABLES = [
             "lamps": CHAIN,
         },
     ),
-    ("optical, prison", 35, "optical", {}),
+    ("optical, prison", 25, "optical", {}),
     (
         "optical, double zero, unconfirmed",
-        35,
+        25,
         "optical",
         {"roulette": {"pockets": 38, "prison_depth": 3}, "table": {"confirm": False}},
     ),
@@ -111,7 +111,7 @@ TABLES = [
     ("camera, keypad", 50, "keypad", {"wheel": {"driver": "camera"}}),
     ("scanner that types", 80, "trente-et-quarante", {"shoe": TYPING}),
     ("wheel by hand", 70, "keypad", {"keypad": None, "lamps": STRIP}),
-    ("shoe by hand", 70, "trente-et-quarante", {"shoe": {"driver": "manual"}}),
+    ("shoe by hand", 50, "trente-et-quarante", {"shoe": {"driver": "manual"}}),
     ("camera, cards", 50, "trente-et-quarante", {"shoe": {"driver": "camera"}}),
     ("unattended, optical, ws2812", 10, "museum", {}),
     ("unattended, cammegh", 30, "roulette", {"table": {"unattended": True}}),
