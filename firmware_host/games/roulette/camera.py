@@ -80,7 +80,11 @@ def sees_old_ball(step: Step) -> bool:
         return False
     if read and read == ball.pocket:
         is_still_there = ball.fate == "ended" and table.landed == read
-        return is_still_there or step.since(ball.at) < SAME_BALL_SECONDS
+        # The camera names a ball once, so after a person closes the bets again it is the next.
+        is_next = (
+            ball.fate == "read" and table.phase == "no-more-bets" and not step.house.unattended
+        )
+        return is_still_there or (step.since(ball.at) < SAME_BALL_SECONDS and not is_next)
     # Once the bets have closed again, it is the next ball's.
     is_late = step.since(ball.at) < (SAME_BALL_SECONDS if ball.pocket else ROLL_SECONDS)
     return ball.fate != "read" and is_late and table.phase != "no-more-bets"

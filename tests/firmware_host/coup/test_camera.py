@@ -31,6 +31,16 @@ def test_a_number_after_the_bets_close_is_an_ordinary_proposal(table):
     assert (table.status.last.seen, table.score) == ((Seen("17", A),), (1, 0, 0))
 
 
+def test_the_same_number_soon_after_is_proposed_once_the_bets_have_closed_again(table):
+    table.sees("number 17")
+    table.give("confirm")
+    table.type("+ -")
+    table.sees("empty")
+    table.wait(6)
+    table.sees("number 17")
+    assert (table.phase, table.status.proposed.number) == ("confirming", "17")
+
+
 def test_a_number_while_the_bets_are_open_is_held():
     table = Watched()
     table.sees(f"number 17 {A}")
