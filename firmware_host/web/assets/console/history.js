@@ -3,7 +3,7 @@
 import { rows } from "../shared/cards.js";
 import { fill, html, redraw } from "../shared/dom.js";
 import { t } from "../shared/language.js";
-import { coupName, GAMES, prisoners } from "../shared/words.js";
+import { coupName, GAMES, joined, prisoners } from "../shared/words.js";
 import { commandsAbout } from "./commands.js";
 import { leaveKey, openDialog } from "./dialog.js";
 import { facts, key, note } from "./fields.js";
@@ -48,8 +48,6 @@ export function coupList(coups, timeOf) {
 
 const lostNames = ({ first, coup }) =>
   first === coup ? t("history.lost", { coup }) : t("history.lost-run", { first, coup });
-
-const joined = (parts) => parts.filter(Boolean).join(" · ");
 
 const correctedBy = ({ by }) => t("history.corrected", { name: by ?? t("history.unnamed") });
 

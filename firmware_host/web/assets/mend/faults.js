@@ -5,7 +5,7 @@ import { action, english, hint, keys, link, section } from "../manager/parts.js"
 import { ask } from "../manager/shell.js";
 import { fill, html } from "../shared/dom.js";
 import { t } from "../shared/language.js";
-import { capital } from "../shared/words.js";
+import { capital, joined } from "../shared/words.js";
 import { fixOf } from "./fixes.js";
 
 function fault({ time, code, text, coup_number, practice }, advice) {
@@ -16,7 +16,7 @@ function fault({ time, code, text, coup_number, practice }, advice) {
     html(
       "summary",
       {},
-      html("small", {}, [dateAndTime(time), code].filter(Boolean).join(" · ")),
+      html("small", {}, joined([dateAndTime(time), code])),
       html("span", { lang: "en" }, capital(text || code)),
     ),
     cause && [english(cause), fixOf(remedy)],

@@ -9,7 +9,7 @@ import { ask, busy } from "../manager/shell.js";
 import { fill, html } from "../shared/dom.js";
 import { speakOf, t } from "../shared/language.js";
 import { markOf } from "../shared/marks.js";
-import { capital, coupName } from "../shared/words.js";
+import { capital, coupName, joined } from "../shared/words.js";
 import { deviceName, isWorthTelling, moment, reading } from "./readings.js";
 
 // The console's own button names each of these.
@@ -54,7 +54,7 @@ const phaseMark = (phase) =>
 
 function entries({ lines, advice }) {
   const told = (line, index) => {
-    const signature = [line.by, line.reason].filter(Boolean).join(" · ");
+    const signature = joined([line.by, line.reason]);
     const turns = line.phase !== lines[index - 1]?.phase && !line.coup;
     return moment(
       line.time,
@@ -101,7 +101,7 @@ function story(told) {
         "div",
         { class: "result" },
         markOf(coup, coup.winners.includes("rouge") ? [coup.number] : []),
-        html("p", {}, resultOf(coup), html("small", {}, about.filter(Boolean).join(" · "))),
+        html("p", {}, resultOf(coup), html("small", {}, joined(about))),
       ),
       left_out > 0 && hint(t("told.left-out", { count: left_out })),
       entries(told),

@@ -1,6 +1,6 @@
 // The pit's page: signs a manager in, and shows the floor or the table that the address names.
 
-import { request } from "../console/server.js";
+import { request, SIGN_IN_FAILURES } from "../console/server.js";
 import { fetchJson } from "../shared/appearance.js";
 import { byId, fill, html, redraw } from "../shared/dom.js";
 import { t } from "../shared/language.js";
@@ -8,8 +8,6 @@ import { follow } from "../shared/live.js";
 import { drawFloor } from "./floor.js";
 import { drawTable, forgetTable } from "./table.js";
 import { tables, takeChanges } from "./tables.js";
-
-const REFUSALS = { 401: t("sign-in.wrong"), 403: t("sign-in.no-staff"), 429: t("sign-in.wait") };
 
 const form = byId("sign-in");
 const refusal = form.querySelector(".refusal");
@@ -55,7 +53,7 @@ const trouble = (fault) =>
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   request("POST", "/api/session", Object.fromEntries(new FormData(form))).then(become, (failure) =>
-    fill(refusal, REFUSALS[failure.status] ?? (failure.message || t("lost.title"))),
+    fill(refusal, SIGN_IN_FAILURES[failure.status] ?? (failure.message || t("lost.title"))),
   );
 });
 // If the server is away, the page stays as it is, since the session has not ended.

@@ -1,13 +1,14 @@
 // One table: what is wrong, its coups, its corrections, its wheel and its faults.
 
 import { dateAndTime } from "../console/formats.js";
+import { correctionsOf, resultOf } from "../console/marks.js";
 import { latestOnly } from "../console/server.js";
 import { byId, fill, html, redraw } from "../shared/dom.js";
 import { number, t } from "../shared/language.js";
 import { markOf } from "../shared/marks.js";
 import { pocketChip } from "../shared/pockets.js";
-import { callOfCoup, coupName } from "../shared/words.js";
-import { joined, tile } from "./tile.js";
+import { coupName, joined } from "../shared/words.js";
+import { tile } from "./tile.js";
 
 const PAGE = 25;
 
@@ -112,8 +113,7 @@ function counts({ counts: byPocket, suspects }, red) {
 }
 
 function coupLine(coup, red) {
-  // The others only carried a change of the prison into it.
-  const own = (coup.former ?? []).filter(({ correction }) => correction.coup === coup.coup);
+  const own = correctionsOf(coup);
   const isByHand = coup.source === "manual" && coup.status === "decided" && own.length === 0;
   const about = [coupName(coup), dateAndTime(coup.time), coup.croupier];
   const corrected = (former) => {
@@ -129,7 +129,7 @@ function coupLine(coup, red) {
     html(
       "div",
       {},
-      coup.status === "void" ? t("history.void", coup) : callOfCoup(coup),
+      resultOf(coup),
       html("small", {}, joined([...about, isByHand && t("history.by-hand")])),
       own.map(corrected),
     ),

@@ -4,9 +4,7 @@ import { dateAndTime } from "../console/formats.js";
 import { html } from "../shared/dom.js";
 import { t } from "../shared/language.js";
 import { markOf } from "../shared/marks.js";
-import { GAMES } from "../shared/words.js";
-
-export const joined = (parts) => parts.filter(Boolean).join(" · ");
+import { GAMES, joined } from "../shared/words.js";
 
 export function tile(table, red) {
   const { online, phase, faults, alerts, coups_an_hour: count } = table;

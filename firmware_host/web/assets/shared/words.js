@@ -10,6 +10,8 @@ export const GAMES = {
   "trente-et-quarante": "Trente et Quarante",
 };
 
+export const joined = (parts) => parts.filter(Boolean).join(" · ");
+
 export const capital = (word) => word[0].toUpperCase() + word.slice(1);
 
 /** A winning square by the name of its lamp: "17", "rouge" or "dozen-2". */
