@@ -7,6 +7,7 @@ import click
 
 from firmware_host.config import Config
 from firmware_host.setup import card_camera
+from firmware_host.setup.kept_pack import UNFINISHED_FILE
 from firmware_host.setup.learning import card_name
 from firmware_host.text import printable
 from hardware.camera.cards.lesson import ADVICE, Lesson
@@ -30,7 +31,7 @@ def _ask_for_each(config: Config, camera: CardCameraSettings, backs: Callable[[]
     with card_camera.live_frames(config, camera) as frames:
         lesson = card_camera.resume_lesson(config.state_dir, camera)
         if lesson.faces:
-            unfinished = config.state_dir / card_camera.UNFINISHED_FILE
+            unfinished = config.state_dir / UNFINISHED_FILE
             click.echo(printable(f"Carrying on. To begin again, delete {unfinished}."))
         _ask(lesson, "")
         while lesson.wanted or not _passes(lesson):

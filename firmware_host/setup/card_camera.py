@@ -10,8 +10,7 @@ from pathlib import Path
 from firmware_host.client.access import access_table, require_closed
 from firmware_host.config import Config
 from firmware_host.errors import BadInput, Problem
-from firmware_host.setup.kept_pack import UNFINISHED_FILE as UNFINISHED_FILE
-from firmware_host.setup.kept_pack import keep_pack
+from firmware_host.setup.kept_pack import UNFINISHED_FILE, keep_pack
 from hardware.camera.capture import open_camera
 from hardware.camera.cards.lesson import ADVICE, Lesson
 from hardware.camera.cards.outline import shrink
