@@ -10,6 +10,8 @@ import { managersNotices } from "./notices.js";
 import { journalView } from "./pages.js";
 import { sheet, table, winOf } from "./sheet.js";
 
+const AT_REST = ["closed", "betting", "result"];
+
 export function dayPage(page) {
   const [commands, shown, days] = [html("div", { class: "keys" }), html("div"), html("section")];
   const date = textField(null, t("day.which"), { type: "date", input: () => refresh() });
@@ -59,6 +61,7 @@ export function dayPage(page) {
     redraw(notices, managersNotices, state.status.warnings);
     redraw(camera, cameraPanel, state.status.score, Boolean(state.status.rules.roulette));
     refresh(state.status);
-    refreshDays(state.status);
+    // A month of sheets is much work for a Pi, so it is not read again in the middle of a coup.
+    refreshDays(AT_REST.includes(state.status.phase) ? state.status : null);
   };
 }
