@@ -73,7 +73,8 @@ def compare(
 ) -> Comparison:
     """The replayed coups are added to `history`."""
     found, manifest = Comparison(), bundle.manifest
-    journal = [_slim(entry) for entry in bundle.entries()]
+    with_cards = inf if manifest.withheld_after is None else manifest.withheld_after
+    journal = [_slim(entry) for entry in bundle.entries() if entry.entry <= with_cards]
     recordings = {name: recording(bundle, name, found.notes, advance) for name in bundle.recordings}
     played = (_play(name, lines, watcher) for name, lines in recordings.items())
     stretches = [stretch for stretch in played if stretch]
@@ -83,14 +84,12 @@ def compare(
         span = list(_span(journal, stretch, end))
         covered |= {entry.entry for entry in span}
         last = (journal[-1].entry if journal else 0) if manifest.journal_error else inf
-        if manifest.withheld_after is not None:
-            last = min(last, manifest.withheld_after)
-        history.add(_match(stretch, span, (manifest.after_entry, last), found))
+        history.add(_match(stretch, span, (manifest.after_entry, min(last, with_cards)), found))
 
     if manifest.after_entry:
         found.notes.insert(0, f"The bundle's journal begins at entry {manifest.after_entry + 1}.")
     if manifest.withheld_after is not None:
-        found.notes.append("The play from the shoe that was in use is not in the bundle.")
+        found.notes.append("The shoe that was in use cannot be replayed. The log has its play.")
     if found.outside:
         found.notes.append(f"Coups outside its part of the journal, not compared: {found.outside}.")
     if manifest.journal_error:

@@ -1,6 +1,7 @@
 """Keeps the cards of the shoe in play out of a bundle, since they tell what is left in it.
 
-Once a new shoe has been begun, the old one's cards are of no use to a player, and are bundled.
+Its play is bundled with no cards. Once a new shoe has been begun, the old one's cards are of no
+use to a player, and are bundled too.
 """
 
 import re
@@ -16,6 +17,9 @@ from msgspec.structs import replace
 
 from firmware_host.controller.capture import Header, line_decoder
 from firmware_host.controller.inputs import ShoeBytes
+from firmware_host.controller.public import public_coup
+from firmware_host.coup.commands import Command
+from firmware_host.coup.record import Coup
 from firmware_host.coup.table import Table
 from firmware_host.doctor import Report
 from firmware_host.errors import Problem
@@ -26,6 +30,7 @@ from firmware_host.replay.player import Replay
 from hardware.faults import Finding
 
 WITHHELD = "withheld while the shoe is in play"
+_CARD = re.compile(r"\b[A2-9TJQK][SHCD]\b")
 _NAME_NO_CARD = ("start", "stop", "version", "configuration", "staff")
 
 
@@ -58,10 +63,19 @@ class LiveShoe(NamedTuple):
             count += 1
         return count
 
-    def without_cards(self, entry: Entry) -> Entry | None:
+    def without_cards(self, entry: Entry) -> Entry:
+        """What happened and when. Whatever a person typed or a scanner sent may name a card."""
         if entry.entry <= self.begun_at or entry.kind in _NAME_NO_CARD:
             return entry
-        return replace(entry, text=WITHHELD) if entry.kind in ("fault", "mended") else None
+        if entry.coup:
+            return entry if entry.coup.number else _coup_without_cards(entry, entry.coup)
+        text, command = WITHHELD, entry.command
+        if command:
+            text, command = command.command, Command(command=command.command, by=command.by)
+        elif entry.kind == "event":
+            text = _CARD.sub("??", entry.text)
+        restore = entry.restore and replace(entry.restore, recalled=())
+        return replace(entry, text=text, command=command, restore=restore, seen=None, reason=None)
 
 
 def find_live_shoe(folder: Path, last_recording: Iterable[bytes]) -> tuple[LiveShoe | None, int]:
@@ -92,6 +106,11 @@ def report_without_cards(report: Report) -> Report:
         return replace(finding, detail=f"{code[0] if code else 'The detail is '}{WITHHELD}.")
 
     return replace(report, checks=list(map(withheld, report.checks)))
+
+
+def _coup_without_cards(entry: Entry, coup: Coup) -> Entry:
+    coup = replace(public_coup(coup), noir=None, rouge=None)
+    return replace(entry, text=f"{coup.name()}. {coup.call}", coup=coup)
 
 
 def _begins_a_shoe(entry: Entry) -> bool:

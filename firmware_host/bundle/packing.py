@@ -42,8 +42,8 @@ from firmware_host.replay.bundle_format import (
 LEAST_ENTRIES = 5000
 USUAL_MEGABYTES = 64
 _SHOE_LEFT_OUT = (
-    "The play since the shoe was begun, which would tell what is left in it. To include that, "
-    'shuffle, give "new-shoe", and make the bundle again before a card is drawn.'
+    "The cards and recordings of the shoe in play, which would tell what is left in it. To include "
+    'them, shuffle, give "new-shoe", and make the bundle again before a card is drawn.'
 )
 _LIBRARIES = ("click", "gpiozero", "lgpio", "msgspec", "pyserial", "transitions")
 
@@ -148,8 +148,7 @@ def _add_journal(
             wanted = min(last - LEAST_ENTRIES, last if earliest is None else earliest)
             after = max(wanted, last - MOST_ENTRIES, 0)
             for entry in islice(journal.entries(after), last - after):
-                if shown := shoe.without_cards(entry) if shoe else entry:
-                    yield msgspec.json.encode(shown) + b"\n"
+                yield msgspec.json.encode(shoe.without_cards(entry) if shoe else entry) + b"\n"
 
     try:
         _add(archive, JOURNAL, lines())

@@ -41,7 +41,7 @@ class Manifest(Struct, frozen=True, kw_only=True):
     shows_cards: bool = False
     """Only an earlier release made one that tells which cards have left the shoe in play."""
     withheld_after: int | None = None
-    """The entry after which the play is left out, since it is from the shoe in play."""
+    """The entry after which the cards are left out, since they are from the shoe in play."""
     left_out: tuple[str, ...] = ()
 
 

@@ -62,12 +62,24 @@ def test_the_shoe_is_bundled_only_once_it_has_been_changed(table):
     assert '"new-shoe"' in said
     replayed = run_tapis("replay", table.folder / "during.zip", "--json")
     assert (replayed.exit_code, json.loads(replayed.stdout)) == (0, table.history()[0])
-    assert run_tapis("log", "--from", table.folder / "during.zip").exit_code == 0
+    log = run_tapis("log", "--from", table.folder / "during.zip").stdout
+    assert (log.count("Card ??"), log.count("confirm,") + log.count("confirm\n")) == (10, 2)
+    assert f"Coup 2. {table.history()[1]['call']}" in log
 
     assert table.give("void").ok
     assert table.give("new-shoe").ok
     said, text = bundle(table, "after.zip")
     assert (shown(LIVE, text), "Left out" in said) == (LIVE, False)
+
+
+def test_no_card_that_a_person_typed_is_bundled(table):
+    assert table.give("replace", "4h", position=1, reason="it was 4H").ok
+    assert table.give("void", reason="4H was torn").ok
+    assert table.give("correct", " ".join([*LIVE[:-1], "5S"]), coup=2, reason="5S").ok
+    _, text = bundle(table, "bundle.zip")
+    assert shown([*LIVE, "2D", "3D", "4H", "5S"], text) == []
+    assert not re.search(r"\b4h\b", text)
+    assert "Coup 3. " in text
 
 
 def test_it_is_withheld_though_the_journal_is_ruined(table):
