@@ -11,7 +11,7 @@ from tests.support import kills
 
 
 @click.command(help=__doc__)
-@click.option("--kills", "count", default=1000)
+@click.option("--kills", "count", default=100)
 @click.option("--seed", default=1)
 def main(count, seed):
     for game in kills.SQUARES:

@@ -1,6 +1,5 @@
 """What the benchmarks of the real daemon share."""
 
-import re
 import statistics
 import time
 from pathlib import Path
@@ -65,10 +64,6 @@ def median_and_99th(samples):
 def resident_mib(pid):
     pages = Path(f"/proc/{pid}/statm").read_text().split()[1]
     return int(pages) * 4096 / 2**20
-
-
-def peak_mib(pid):
-    return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
 
 
 def show(measure, figure, met=None):

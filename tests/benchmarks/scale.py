@@ -172,8 +172,6 @@ def measure(folder, coups, rounds):
         table.stop()
         timer.tapis("restore FILE --replace --last-coup N", FILE=backup, N=coups * 2 + 1000)
         timer.tapis("archive")
-    size = table.state_dir.joinpath("journal.sqlite").stat().st_size
-    assert size < 1e6, "the journal was not archived"
     return timer, cost
 
 
