@@ -15,11 +15,15 @@ from firmware_host.books.gaming_day import gaming_date, wall_of
 from firmware_host.daemon.backups import PATTERN, calls_for_backup
 from firmware_host.errors import BadInput
 from firmware_host.files.zip_file import open_zip
+from firmware_host.journal.format import size_of
 from firmware_host.journal.reader import Reader
 
 KEPT_LATEST, KEPT_DAYS, KEPT_MONTHS = 5, 14, 12
 MOST_ON_CARD = 1 << 30
 """Bytes of backups on the journal's own disk, or a tenth of a smaller disk."""
+
+LARGE_JOURNAL = 32 << 20
+"""Bytes. A backup writes the whole journal, so past this a change during play awaits the close."""
 
 
 class Backup(Struct, frozen=True):
@@ -70,7 +74,10 @@ def is_due(journal: Reader, last: Stamp | None, now: float, day_starts: str) -> 
     since = last.time if last else wall_of(first.time)
     if gaming_date(since, day_starts) != gaming_date(now, day_starts):
         return True
-    return any(map(calls_for_backup, journal.entries(last.entry if last else 0, ("command",))))
+    commands = journal.entries(last.entry if last else 0, ("command",))
+    is_large = size_of(journal.path) > LARGE_JOURNAL
+    changes = filter(calls_for_backup, commands)
+    return any(entry.phase == "closed" or not is_large for entry in changes)
 
 
 def surplus(

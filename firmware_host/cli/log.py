@@ -114,7 +114,7 @@ def _follow(
 
 def _print_line(line: LogLine) -> None:
     coup = f"coup {line.coup_number}" if line.coup_number else ""
-    click.echo(f"{line.entry:>7}  {coup:<10}  {entry_line(line)}")
+    sys.stdout.write(f"{line.entry:>7}  {coup:<10}  {entry_line(line)}\n")  # echo would flush each
 
 
 def _print_row(line: LogLine) -> None:

@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from firmware_host.coup.record import Coup, former_of
 from firmware_host.errors import Problem
+from firmware_host.files.durable import sync
 from firmware_host.journal.checking import (
     LARGEST_NUMBER,
     LINKED,
@@ -25,6 +26,9 @@ from firmware_host.journal.checking import (
 )
 from firmware_host.journal.entries import Entry, coup_range, filed_under
 from firmware_host.journal.format import FILE_NAME, error_name
+
+PAGES_AT_ONCE = 512
+"""A copy is flushed every 2 MiB, so that a result's own write never queues behind more."""
 
 
 class Gap(NamedTuple):
@@ -205,8 +209,9 @@ class Reader(CheckedEntries):
         if not (entries := self.entries_of(number, practice=practice)):
             self.coup(number, practice=practice)  # which says why there is none
         closed, *corrected = entries
-        after = next((rows[0][0] for _, rows in self._filed(number - 1, -1, practice)), 0)
-        if not practice and (gap := self.gap_at(number - 1, closed)):
+        earlier = self._filed(number - 1, -1, practice)
+        before, after = next(((coup, rows[0][0]) for coup, rows in earlier), (0, 0))
+        if not practice and before < number - 1 and (gap := self.gap_at(number - 1, closed)):
             after = gap.entry - 1
         for entry in self.entries(after):
             if entry.practice == practice and not entry.taken_back:
@@ -227,12 +232,25 @@ class Reader(CheckedEntries):
     def copy_to(self, folder: Path) -> None:
         """Write a consistent copy, as one plain file. Raises `OSError` if there is no room."""
 
+        def flush(_status: int, pages_left: int, _pages: int) -> None:
+            if pages_left:
+                with suppress(OSError):
+                    sync(folder / FILE_NAME)
+
         def copy(source: sqlite3.Connection) -> sqlite3.Error | None:
-            source.execute("SELECT 1 FROM entries LIMIT 1").fetchall()
+            # One snapshot for every step, or each new entry would start the copy again.
+            source.execute("BEGIN")
+            try:
+                source.execute("SELECT 1 FROM entries LIMIT 1").fetchall()
+                return copy_snapshot(source)
+            finally:
+                source.rollback()
+
+        def copy_snapshot(source: sqlite3.Connection) -> sqlite3.Error | None:
             try:
                 with closing(sqlite3.connect(folder / FILE_NAME)) as target:
                     target.execute("PRAGMA synchronous = OFF")
-                    source.backup(target)
+                    source.backup(target, pages=PAGES_AT_ONCE, progress=flush)
                     target.execute("PRAGMA writable_schema = ON")  # it may be damaged
                     target.execute("PRAGMA journal_mode = DELETE")
             except sqlite3.OperationalError as error:

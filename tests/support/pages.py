@@ -16,7 +16,7 @@ EXPLAINED_IN = {
     "screens.md": "web",
     "bench.md#the-soak": "soak",
     "bias.md": "bias",
-    "books.md": "croupier correct bank clock practice report archive",
+    "books.md": "croupier correct bank vouch clock practice report archive",
     "camera.md#trying-it-on-files": "camera",
     "captures.md": "bundle replay",
     "configuration.md": "init check reload",
