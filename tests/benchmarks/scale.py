@@ -162,15 +162,19 @@ def measure(folder, coups, rounds):
             table.kill()
             with timer.timing("tapis run (to READY=1, with fakepi)"):
                 table.start()
-        with Wheel(table.wheel) as wheel, RunningWeb(table.config_path) as timer.web:
-            with timer.web.client(timeout=600) as timer.manager:
-                coup = [a_sitting(timer, wheel, 17 + at) for at in range(rounds)][-1]
-                timer.is_daily = False
-                rarer_things(timer, coup)
-                cost = a_backup(timer, backup)
-                timer.route("POST", "/api/event", json={"name": "The next"})
+        with (
+            Wheel(table.wheel) as wheel,
+            RunningWeb(table.config_path) as timer.web,
+            timer.web.client(timeout=600) as timer.manager,
+        ):
+            for at in range(rounds):
+                coup = a_sitting(timer, wheel, 1 + at % 7)
+            timer.is_daily = False
+            rarer_things(timer, coup)
+            cost = a_backup(timer, backup)
+            timer.route("POST", "/api/event", json={"name": "The next"})
         table.stop()
-        timer.tapis("restore FILE --replace --last-coup N", FILE=backup, N=coups * 2 + 1000)
+        timer.tapis("restore FILE --replace --last-coup N", FILE=backup, N=coup + 10)
         timer.tapis("archive")
     return timer, cost
 
