@@ -35,7 +35,7 @@ class Heat(NamedTuple):
 
 
 @cache
-def heats(width: int, pockets: int) -> tuple[Heat, ...]:
+def _heats(width: int, pockets: int) -> tuple[Heat, ...]:
     share = width / pockets
     weight = log(ARC_WEIGHTS[width] / pockets / len(EXCESSES))
     ratios = (1 + excess / sqrt(width) for excess in EXCESSES)
@@ -50,19 +50,19 @@ def arc_hits(counts: Sequence[int], width: int) -> list[int]:
 
 def log_evidence(counts: Sequence[int]) -> float:
     """The e-value's natural logarithm, from the count of each pocket in the wheel's order."""
-    uneven = (dirichlet_term(counts, concentration) for concentration in CONCENTRATIONS)
-    return log_sum([*_arc_terms(counts), *uneven])
+    uneven = (_dirichlet_term(counts, concentration) for concentration in CONCENTRATIONS)
+    return _log_sum([*_arc_terms(counts), *uneven])
 
 
 def _arc_terms(counts: Sequence[int]) -> Iterator[float]:
     spins = sum(counts)
     for width in ARC_WEIGHTS:
         arcs = arc_hits(counts, width)
-        for weight, hit, miss in heats(width, len(counts)):
+        for weight, hit, miss in _heats(width, len(counts)):
             yield from (weight + hits * hit + (spins - hits) * miss for hits in arcs)
 
 
-def dirichlet_term(counts: Sequence[int], concentration: int) -> float:
+def _dirichlet_term(counts: Sequence[int], concentration: int) -> float:
     pockets, spins = len(counts), sum(counts)
     return (
         log(DIRICHLET_WEIGHT / len(CONCENTRATIONS))
@@ -73,7 +73,7 @@ def dirichlet_term(counts: Sequence[int], concentration: int) -> float:
     )
 
 
-def log_sum(logarithms: Iterable[float]) -> float:
+def _log_sum(logarithms: Iterable[float]) -> float:
     terms = list(logarithms)
     largest = max(terms)
     return largest + log(sum([exp(term - largest) for term in terms]))
