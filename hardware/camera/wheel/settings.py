@@ -18,7 +18,7 @@ BLIND_SECONDS = 5.0
 
 
 class WheelCameraSettings(CameraDriver, WheelDriver, frozen=True, kw_only=True, tag="camera"):
-    fault_seconds = BLIND_SECONDS + 1
+    fault_seconds = 2 * BLIND_SECONDS  # a camera that has moved a little fits now and then
     advice: ClassVar = advice_for(FAULT_PREFIX, "the wheel") | {
         "camera-unsure": Advice(
             "The camera could not be sure of the pocket.",
