@@ -18,8 +18,8 @@ from firmware_host.admin.machine import system_path
 from firmware_host.admin.privileges import set_table_user
 from firmware_host.errors import BadInput
 
-LONGEST_REQUEST = 3 << 20
-"""Room for a logo."""
+LONGEST_REQUEST = 4 << 20
+"""Room for a logo, or for the pictures of a pack, in base64."""
 REQUEST_SECONDS = 10.0
 ASKER = "/system.slice/tapis-web.service"
 
