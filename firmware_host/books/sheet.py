@@ -114,7 +114,7 @@ def latest_day(config: Config, *, practice: bool = False) -> date | None:
     return sittings[-1].day if sittings else None
 
 
-def recent_days(config: Config, count: int = 31) -> list[Period]:
+def recent_days(config: Config, count: int) -> list[Period]:
     """The days of play among the last `count`, the latest first."""
     last = latest_day(config)
     return sheet_of(config, last - timedelta(count - 1), last).days[::-1] if last else []

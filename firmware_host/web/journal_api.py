@@ -47,6 +47,10 @@ class Day(Struct, frozen=True, forbid_unknown_fields=True):
     day: date | None = None
 
 
+class Days(Struct, frozen=True):
+    count: Annotated[int, Meta(ge=1, le=31)] = 31
+
+
 class JournalApi:
     """While the table is in practice, the coups are the practice ones."""
 
@@ -83,7 +87,8 @@ class JournalApi:
 
     async def days(self, request: Request) -> Response:
         await self._authentication.require_manager(request)
-        return json_response(await asyncio.to_thread(recent_days, self._config))
+        count = read_query(request, Days).count
+        return json_response(await asyncio.to_thread(recent_days, self._config, count))
 
     async def report(self, request: Request) -> Response:
         return json_response(await self._sheet(request))

@@ -35,8 +35,8 @@ LAMPS = f'[lamps]\ndriver = "shift-register"\noutputs = {[*map(str, range(37)), 
 PAGES = "/", "/console", "/run", "/mend", "/setup", "/welcome", "/wifi"
 DAILY_READS = (
     "status", "session", "commands", "appearance", "staff", "coups", "coups/N", "coups/N/bets",
-    "coups/N/pictures", "coups/N/timeline", "report", "report.csv", "coups.csv", "days", "settings",
-    "service", "faults", "archives", "lamps", "wifi", "welcome",
+    "coups/N/pictures", "coups/N/timeline", "report", "report.csv", "coups.csv", "days?count=14",
+    "settings", "service", "faults", "archives", "lamps", "wifi", "welcome",
 )  # fmt: skip
 
 
@@ -118,7 +118,7 @@ def rarer_things(timer, coup):
     timer.tapis("log --code slow-save", "log --kind start")
     timer.tapis("doctor", may_fail=True)
     timer.tapis("bundle FILE", "replay FILE", FILE=folder / "bundle.zip")
-    for name in "coups/N/recording", "doctor", "bundle", "backup":
+    for name in "days", "coups/N/recording", "doctor", "bundle", "backup":
         timer.route("GET", f"/api/{name}", coup)
     anna = {"name": "Anna", "password": PASSWORD}
     timer.route("POST", "/api/staff", json=anna | {"role": "croupier"})

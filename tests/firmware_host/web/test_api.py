@@ -218,6 +218,8 @@ def test_the_books_and_the_staff_are_the_managers(table, client):
         "/api/report?day=0001-01-01": 404,
         "/api/report?day=9999-12-31": 404,
         "/api/report?date=2026-03-01": 400,
+        "/api/days?count=14": 200,
+        "/api/days?count=32": 400,
     }.items():
         assert (path, client.get(path).status_code) == (path, status)
     for method, body, status in (

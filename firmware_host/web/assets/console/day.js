@@ -52,7 +52,7 @@ export function dayPage(page) {
   const refresh = journalView(shown, () => `/api/report${query()}`, draw, {
     404: t("day.not-opened"),
   });
-  const refreshDays = journalView(days, () => "/api/days", listDays);
+  const refreshDays = journalView(days, () => "/api/days?count=14", listDays);
   const notices = html("div", { class: "slot" });
   const camera = html("div", { class: "slot" });
   fill(page, notices, commands, shown, html("div", { class: "search" }, date), days, camera);
@@ -61,7 +61,7 @@ export function dayPage(page) {
     redraw(notices, managersNotices, state.status.warnings);
     redraw(camera, cameraPanel, state.status.score, Boolean(state.status.rules.roulette));
     refresh(state.status);
-    // A month of sheets is much work for a Pi, so it is not read again in the middle of a coup.
+    // A fortnight of sheets is much work for a Pi, so it is not read again in the middle of a coup.
     refreshDays(AT_REST.includes(state.status.phase) ? state.status : null);
   };
 }
