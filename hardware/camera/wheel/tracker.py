@@ -2,7 +2,6 @@
 
 from collections import deque
 from functools import partial
-from itertools import combinations
 from math import hypot
 from typing import NamedTuple
 
@@ -92,26 +91,33 @@ class Tracker:
         strength = stay.strength
         if sum(view.lacks(stay.place, strength) for view in self._views) < EMPTY_FRAMES:
             return
+        trail = self._trail(stay)
+        # The most central sighting is the least upset by noise.
+        seen_at, rest = min(
+            stay.run, key=lambda one: sum(self._distance(one[1], other) for _, other in stay.run)
+        )
         stay.arrived = any(
-            self._distance(one, other) > max(MOVED, DRIFT * abs(later.turns - earlier.turns))
-            for (later, one), (earlier, other) in combinations(self._trail(stay), 2)
+            patch in view.novel
+            and patch.strength >= MOVING_STRENGTH
+            and self._distance(patch, rest)
+            > max(MOVED, DRIFT * abs(view.moment.turns - seen_at.turns))
+            for view, patch in trail
         )
 
-    def _trail(self, stay: Stay) -> list[tuple[Moment, Patch]]:
+    def _trail(self, stay: Stay) -> list[tuple[View, Patch]]:
         """Follow a thing back in time, from frame to frame. A glint elsewhere is no part of it."""
-        trail = [stay.run[-1]]
-        least = max(MOVING_STRENGTH, stay.strength / 2)
+        trail, least = [(self._views[-1], stay.run[-1][1])], stay.strength / 2
         for view in list(self._views)[-2::-1]:
-            moment, patch = trail[-1]
-            if moment.time - view.moment.time > BREAK_SECONDS:
+            later, patch = trail[-1]
+            if later.moment.time - view.moment.time > BREAK_SECONDS:
                 break
             # If its own pocket has a patch, it was there, and whatever moved was something else.
             choices = [one for one in view.patches if one.place == stay.place] or [
-                one for one in view.novel if one.strength >= least
+                one for one in view.patches if one.strength >= least
             ]
             nearest = min(choices, key=partial(self._distance, patch), default=None)
             if nearest and nearest.strength >= least and self._distance(patch, nearest) <= LEAP:
-                trail.append((view.moment, nearest))
+                trail.append((view, nearest))
         return trail
 
     def _distance(self, one: Patch, other: Patch) -> float:
