@@ -1,7 +1,6 @@
 """What is pale in one place while the rotor turns: reflections, the turret, a resting thumb."""
 
 from hardware.camera.reader import Image
-from hardware.camera.wheel.pockets import Patch
 
 MEMORY_TURNS = 0.4
 """They are learnt by the angle turned, not by time, so a ball on a stopped rotor is never one."""
@@ -18,13 +17,6 @@ class Gleams:
         """Twice their mean is taken off, since a glint that flickers is there half the time."""
         rest: Image = odd * 0 if self._usual is None else odd - 2 * self._usual
         return rest
-
-    def is_novel(self, patch: Patch) -> bool:
-        """Whether it is in a part of the picture that has had no gleam."""
-        assert self._usual is not None
-        rows = self._usual[max(patch.row - 2, 0) : patch.row + 3]
-        near = rows.take(range(patch.column - 2, patch.column + 3), axis=1, mode="wrap")
-        return bool(near.max() < patch.strength / 10)
 
     def learn(self, odd: Image, turns: float) -> None:
         if self._usual is None:

@@ -51,9 +51,8 @@ class WheelReader:
         self._last = now = self._moment(pose, frame.time)
         odd = oddness(pockets)
         patches = find_patches(self._gleams.taken_from(odd.to_both), pose)
-        novel = [patch for patch in patches if self._gleams.is_novel(patch)]
         self._gleams.learn(odd.to_both, now.turns)
-        events = self._tracker.follow(View(now, patches, novel, most_held(pockets, odd, pose)))
+        events = self._tracker.follow(View(now, patches, most_held(pockets, odd, pose)))
         return [self._sighting(event, frame.image, now) for event in events]
 
     def read_still(self, image: Image) -> Pocket | None:

@@ -30,8 +30,6 @@ class View(NamedTuple):
 
     moment: Moment
     patches: list[Patch]
-    novel: list[Patch]
-    """Those of the patches that are where no gleam has been, so that they may be a moving ball."""
     most_held: Image
 
     def lacks(self, place: int, strength: float) -> bool:
@@ -97,8 +95,7 @@ class Tracker:
             stay.run, key=lambda one: sum(self._distance(one[1], other) for _, other in stay.run)
         )
         stay.arrived = any(
-            patch in view.novel
-            and patch.strength >= MOVING_STRENGTH
+            patch.strength >= MOVING_STRENGTH
             and self._distance(patch, rest)
             > max(MOVED, DRIFT * abs(view.moment.turns - seen_at.turns))
             for view, patch in trail
