@@ -149,6 +149,10 @@ def outcome(view: View, step: Step | None, entry: int) -> str:
 
 
 def refusal(command: Command, view: View, fitting: Sequence[str]) -> str:
+    already, count = ("closed", "closing") if view.phase == "closed" else ("open", "opening")
+    if (command.command, already) in (("open", "open"), ("close", "closed")):
+        late = "" if command.value is None else f' For a late count, give "bank {count} AMOUNT".'
+        return f"The table is {already} already.{late}"
     because = "".join(f" ({fault.code}: {fault.detail})" for fault in view.coup_faults())
     if view.awaits_disk:
         because = " (the result is not yet recorded)"

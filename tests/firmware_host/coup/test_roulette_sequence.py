@@ -548,3 +548,12 @@ def test_an_earlier_state_after_a_silence_casts_doubt(state):
     table.wait(10)
     table.hear(line(state), *result("7"))
     assert table.faults == ["doubtful-number"]
+
+
+def test_a_second_opening_or_closing_says_how_to_give_its_count():
+    table = Core()
+    table.give("close")
+    assert table.refuses("close") == "The table is closed already."
+    assert '"bank closing AMOUNT"' in table.refuses("close", "48200")
+    table.give("open")
+    assert '"bank opening AMOUNT"' in table.refuses("open", "50000")
