@@ -4,6 +4,8 @@ from pathlib import Path
 
 from firmware_host.backup.folder import is_whole
 from firmware_host.backup.making import back_up
+from firmware_host.books.dating import DatedJournal
+from firmware_host.books.finding import latest_sittings
 from firmware_host.client.notes import write_at_rest
 from firmware_host.client.state_folder import own_folder
 from firmware_host.config import Config
@@ -16,6 +18,7 @@ from firmware_host.errors import Problem
 from firmware_host.files.durable import give_to_owner, sync
 from firmware_host.files.scratch import scratch_folder
 from firmware_host.journal.entries import Archive, Checkpoint
+from firmware_host.journal.reader import Reader
 from firmware_host.journal.replacing import replace_journal
 from firmware_host.journal.verify import Verified
 from firmware_host.text import counted
@@ -30,6 +33,7 @@ def archive_journal(
     folder = config.state_dir
     with own_folder(folder), scratch_folder(folder) as staged:
         _check_at_rest(folder)
+        _check_counted(config)
         file, verified = back_up(config, config_path, place or _archives(folder))
         if not is_whole(file):
             raise Problem(
@@ -80,3 +84,15 @@ def _check_at_rest(folder: Path) -> None:
             f"The prison still holds {prison_text(prison)}, and a new journal begins with none. "
             'Start the table, give "settle" or play on until it is empty, and stop it again.'
         )
+
+
+def _check_counted(config: Config) -> None:
+    """No figure can be added to an archive, so the last day's win would never be known."""
+    with Reader(config.state_dir) as journal:
+        sittings = latest_sittings(DatedJournal(journal, config)).all
+    for last in sittings[-1:]:
+        if last.count("opening") is not None and last.count("closing") is None:
+            raise Problem(
+                f"The bank has no closing count for {last.day}, and none can be added later. "
+                "Close the table and give that count, or else amend the opening count to 0."
+            )

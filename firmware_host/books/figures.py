@@ -6,10 +6,14 @@ from msgspec.structs import replace
 
 from firmware_host.books.dating import DatedJournal
 from firmware_host.books.finding import latest_sittings, sittings_around
+from firmware_host.books.gaming_day import wall_of
 from firmware_host.books.sittings import Sitting
-from firmware_host.coup.bank import COUNTS, MOVES, Given, amount_of, figure_kind
+from firmware_host.coup.bank import COUNTS, FIGURE_NAMES, MOVES, Given, amount_of, figure_kind
 from firmware_host.coup.commands import Command, Refused
 from firmware_host.journal.entries import Entry
+
+REPEAT_SECONDS = 600
+"""The same figure again so soon is more likely a repeated step than a second slip."""
 
 
 def place_figure(command: Command, journal: DatedJournal, upcoming: Entry) -> Given:
@@ -39,7 +43,19 @@ def place_figure(command: Command, journal: DatedJournal, upcoming: Entry) -> Gi
             'The table is closed. Give today\'s count with "tapis open --bank AMOUNT", '
             f"or that of the last day with --day {sitting.day}."
         )
+    if command.kind not in COUNTS and not (command.reason or "").strip():
+        _refuse_repeat(command, sitting, upcoming.time)
     return _in_sitting(command, sitting)
+
+
+def _refuse_repeat(command: Command, sitting: Sitting, time: str) -> None:
+    for figure in sitting.figures:
+        is_recent = abs(wall_of(time) - wall_of(figure.time)) < REPEAT_SECONDS
+        if is_recent and (figure.kind, figure.amount) == (command.kind, amount_of(command)):
+            raise Refused(
+                f"Entry {figure.entry} has just recorded a {FIGURE_NAMES[figure.kind]} of "
+                f"{figure.amount:,}. If this is another one, give a reason, such as its slip."
+            )
 
 
 def _parse_day(text: str) -> date:

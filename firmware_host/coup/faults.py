@@ -120,7 +120,7 @@ COUPS = {
     ),
     "taken-back": Advice(
         "The croupier has put out a result that was entered by hand.",
-        '"enter" the right number, or mend the rows and "confirm". Otherwise the coup is void.',
+        '"enter" the right number. At cards, mend the rows and "confirm". Otherwise it is void.',
     ),
     "same-number": Advice(
         "The last number was typed again with no Next between, so it may be the same ball.",

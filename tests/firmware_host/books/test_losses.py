@@ -117,13 +117,13 @@ def test_the_amendment_of_a_damaged_figure_cannot_be_amended(books):
 
 
 def test_a_run_of_damage_is_vouched_for_at_once_and_later_damage_anew(books):
-    first, second, third = (give(books, "bank", 1, kind="fill") for _ in range(3))
+    first, second, third = (give(books, "bank", fill, kind="fill") for fill in (1, 2, 3))
     books.table.give("close", 50_000)
     damage(books, first, second)
     assert f'"tapis vouch {first}-{second}"' in books.sheet()["missing"][0]
     assert f"Entry {third} is no" in books.table.refuses("vouch", f"{first}-{third}")
     books.table.give("vouch", f"{first}-{second}")
-    assert wins(books) == ["-1"]
+    assert wins(books) == ["-3"]
     damage(books, third)
     assert [lack["entry"] for lack in books.sheet()["lacks"]] == [third]
 
@@ -131,3 +131,22 @@ def test_a_run_of_damage_is_vouched_for_at_once_and_later_damage_anew(books):
 @pytest.mark.parametrize("value", [None, "", "all", "0", "3-2", "1", "1-999999999999", "9999"])
 def test_only_a_loss_can_be_vouched_for(books, value):
     assert '"tapis report" names' in books.table.refuses("vouch", value)
+
+
+@pytest.mark.parametrize("kind", ["fill", "credit", "drop"])
+def test_a_figure_that_is_repeated_counts_only_with_a_reason_or_much_later(books, kind):
+    entry = give(books, "bank", 500, kind=kind)
+    assert f"Entry {entry} has just recorded" in books.table.refuses("bank", "500.00", kind=kind)
+    books.table.give("bank", 500, kind=kind, reason="slip 2")
+    books.table.wait(601)
+    books.table.give("bank", 500, kind=kind)
+    assert [figure["kind"] for figure in books.sheet()["figures"]].count(kind) == 3
+
+
+def test_no_archive_shuts_a_counted_bank_away_without_its_closing_count(books):
+    books.writer.close()
+    assert "no closing count for 2026-01-01" in books.tapis("archive").stderr
+    books.start()
+    books.table.give("close", 50_000)
+    books.writer.close()
+    assert books.tapis("archive").exit_code == 0
