@@ -75,7 +75,8 @@ class Stay:
         seconds = min(now.time - before.time, 0.2)
         if not self.lasting:
             self._absence += seconds / BREAK_SECONDS
-            self.arrived = False  # what came has left, and the next thing here may be a stain
+            # The next thing here may be a stain. Only a steady ball is excused one empty frame.
+            self.arrived &= self._absence < 0.4 and self.is_steady(BREAK_SECONDS)
         elif sector in self._seen_in:
             self._absence += seconds / 0.8
         else:
