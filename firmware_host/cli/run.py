@@ -7,7 +7,7 @@ import click
 from firmware_host.cli.options import config_path
 from firmware_host.cli.service_log import start_logging
 from firmware_host.config import load_config
-from firmware_host.daemon import loop
+from firmware_host.daemon import process
 
 
 @click.command()
@@ -15,4 +15,4 @@ from firmware_host.daemon import loop
 def run(config_path: Path) -> None:
     """Drive the table, until it is stopped."""
     start_logging()
-    loop.run(load_config(config_path), config_path=config_path)
+    process.run(load_config(config_path), config_path=config_path)

@@ -18,7 +18,7 @@ from msgspec.structs import replace
 
 from firmware_host.cli import tapis
 from firmware_host.config import Config, load_config
-from firmware_host.daemon import loop
+from firmware_host.daemon import process
 from firmware_host.errors import Problem
 from firmware_host.setup import surroundings
 from hardware.camera.driver import CameraDriver
@@ -82,7 +82,7 @@ def _run_daemon(config_path: Path) -> None:
             _stop_when_input_ends(lambda line: boards[-1].drive(*msgspec.json.decode(line)))
         return boards[-1], wired
 
-    loop.run(load_config(config_path), config_path, simulate)
+    process.run(load_config(config_path), config_path, simulate)
 
 
 def main(command: str, *arguments: str) -> None:

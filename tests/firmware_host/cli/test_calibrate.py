@@ -18,7 +18,7 @@ from tests.support.fake_table import OPTICAL, FakeTable, ScriptedBoard, configur
 DAEMON = """
 import json, pathlib, sys, threading
 from firmware_host.config import load_config
-from firmware_host.daemon.loop import run
+from firmware_host.daemon.process import run
 from tests.support.fake_table import ScriptedBoard
 
 class Board(ScriptedBoard):

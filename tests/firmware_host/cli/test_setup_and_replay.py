@@ -42,7 +42,7 @@ def test_commands_say_when_no_table_is_running(books):
 
 
 def test_the_daemon_imports_nothing_that_it_does_not_need():
-    script = "import sys, firmware_host.cli.run, firmware_host.daemon.loop; print(*sys.modules)"
+    script = "import sys, firmware_host.cli.run, firmware_host.daemon.process; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
     packages = {name.split(".")[0] for name in loaded.split()}
     assert "transitions" in packages

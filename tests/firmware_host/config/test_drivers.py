@@ -89,7 +89,7 @@ def test_a_url_of_no_known_kind(tmp_path, port):
 def test_the_daemon_imports_only_the_drivers_that_are_configured(tmp_path):
     configured(tmp_path, '[wheel]\ndriver = "cammegh"\nport = "x"')
     script = (
-        "import sys, pathlib, firmware_host.cli.run, firmware_host.daemon.loop\n"
+        "import sys, pathlib, firmware_host.cli.run, firmware_host.daemon.process\n"
         "from firmware_host.config import load_config\n"
         "load_config(pathlib.Path('table.toml')).advice(); print(*sys.modules)"
     )

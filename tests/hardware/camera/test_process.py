@@ -92,7 +92,7 @@ def test_a_camera_must_be_confirmed(tmp_path):
 
 def test_the_daemon_imports_neither_library():
     program = (
-        "import sys, firmware_host.daemon.loop, hardware.drivers as d; d.built_in();"
+        "import sys, firmware_host.daemon.process, hardware.drivers as d; d.built_in();"
         "sys.exit('cv2' in sys.modules or 'numpy' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
