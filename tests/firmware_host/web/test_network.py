@@ -186,6 +186,7 @@ def test_staff_who_are_added_together_are_hashed_one_at_a_time(table, web):
 
     with web.client() as client, ThreadPoolExecutor(12) as threads:
         client.post("/api/session", json=SIGN_IN).raise_for_status()
+        add("alone").raise_for_status()  # at the real cost, which the tests' own password lacks
         after_one_hash = peak_mib()
         assert [added.status_code for added in threads.map(add, range(12))] == [200] * 12
         assert peak_mib() < after_one_hash + 16
