@@ -190,4 +190,4 @@ def test_staff_who_are_added_together_are_hashed_one_at_a_time(table, web):
         after_one_hash = peak_mib()
         assert [added.status_code for added in threads.map(add, range(12))] == [200] * 12
         assert peak_mib() < after_one_hash + 16
-        assert len(client.get("/api/staff", auth=CROUPIER).json()) == 14
+        assert len(client.get("/api/staff", auth=CROUPIER).json()) == 15
