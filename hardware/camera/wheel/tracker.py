@@ -19,8 +19,8 @@ MOVING_STRENGTH = 0.3
 MOVED = 0.4
 """In pockets. A ball that is seen in two places this far apart has moved."""
 DRIFT = 4.0
-"""In pockets for each turn of the rotor. From one side, a thing at rest seems to move this fast."""
-LEAP = 3.0
+"""In pockets for each turn of the rotor. From one side, a thing at rest sways this fast."""
+LEAP = 5.5
 """In pockets: the furthest that a ball is followed from one sighting to the next."""
 EMPTY_FRAMES = 3
 
@@ -86,10 +86,16 @@ class Tracker:
         """A stain on the rotor may come into view, but only a ball rolls into an empty pocket."""
         if stay.lasting or stay.arrived or stay.seconds < BREAK_SECONDS:
             return
-        strength = stay.strength
-        if sum(view.lacks(stay.place, strength) for view in self._views) < EMPTY_FRAMES:
+        strength, trail = stay.strength, self._trail(stay)
+        # Glare can wipe a stain out for a moment, so earlier sightings here count against it.
+        held = sum(
+            patch.place == stay.place and patch.strength >= strength / 2
+            for view in self._views
+            if view.moment.time < trail[-1][0].moment.time
+            for patch in view.patches
+        )
+        if sum(view.lacks(stay.place, strength) for view in self._views) < max(EMPTY_FRAMES, held):
             return
-        trail = self._trail(stay)
         # The most central sighting is the least upset by noise.
         seen_at, rest = min(
             stay.run, key=lambda one: sum(self._distance(one[1], other) for _, other in stay.run)
@@ -97,7 +103,7 @@ class Tracker:
         stay.arrived = any(
             patch.strength >= MOVING_STRENGTH
             and self._distance(patch, rest)
-            > max(MOVED, DRIFT * abs(view.moment.turns - seen_at.turns))
+            > min(max(MOVED, DRIFT * abs(view.moment.turns - seen_at.turns)), 2 * MOVED)
             for view, patch in trail
         )
 

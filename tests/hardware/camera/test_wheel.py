@@ -106,6 +106,19 @@ def test_a_stain_does_not_inherit_the_arrival_of_a_ball_that_has_left():
     assert said + scene.show(2.5, "17") == ["unsure no-arrival"]
 
 
+def test_a_stain_that_was_seen_before_is_no_ball_though_one_bounces_into_its_pocket():
+    scene = Scene()
+    said = scene.show(1, "17") + scene.show(0.5) + scene.show(0.2, "17", offset=2)
+    assert said + scene.show(2.5, "17") == ["unsure no-arrival"]
+
+
+def test_a_ball_that_leaps_five_pockets_is_followed():
+    scene = Scene()
+    assert scene.show(0.5) + scene.show(0.2, "17", offset=5) + scene.show(2.2, "17") == [
+        "number 17"
+    ]
+
+
 def test_a_stain_is_no_ball_though_one_bounces_past_it():
     scene = Scene()
     said = scene.show(0.5) + scene.show(0.1, "17")
