@@ -15,8 +15,6 @@ from tests.support.core import Core
 from tests.support.scenes import LONGEST_MESSAGE, scene, scenes
 from tests.support.scripted_web import ScriptedWeb
 
-pytestmark = pytest.mark.slow
-
 
 @pytest.fixture(scope="module")
 def web():

@@ -6,8 +6,6 @@ from playwright.sync_api import expect
 from tests.support import wire
 from tests.support.browser import deal
 
-pytestmark = pytest.mark.slow
-
 SIZES = (360, 640), (1024, 768), (1280, 800)
 WITH_KEYBOARD = (360, 330), (1024, 360)
 HOUSE = """name = "A table whose name is as long as the name of a table may be"

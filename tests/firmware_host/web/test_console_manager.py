@@ -6,7 +6,6 @@ import signal
 from contextlib import closing
 from datetime import datetime, timedelta
 
-import pytest
 from playwright.sync_api import expect
 
 from firmware_host.journal.reader import Reader
@@ -17,8 +16,6 @@ from tests.support.console import Console
 from tests.support.core import Core
 from tests.support.daemon import RunningTable
 from tests.support.web import PASSWORD, RunningWeb, add_staff
-
-pytestmark = pytest.mark.slow
 
 
 def play(table, *numbers):

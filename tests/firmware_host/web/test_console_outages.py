@@ -9,8 +9,6 @@ from playwright.sync_api import expect
 from firmware_host.client.control import COMMAND_SECONDS
 from tests.support.daemon import until
 
-pytestmark = pytest.mark.slow
-
 
 def press_before_it_notices(console, command, mishap):
     """The request is held back until the mishap, however slow this machine is."""

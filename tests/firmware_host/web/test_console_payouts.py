@@ -3,8 +3,6 @@
 import pytest
 from playwright.sync_api import expect
 
-pytestmark = pytest.mark.slow
-
 
 def test_stakes_are_tapped_onto_the_cloth(table, wheel, console):
     wheel.spin("0")

@@ -8,8 +8,6 @@ from tests.support import wire
 from tests.support.browser import deal
 from tests.support.core import keypad_table
 
-pytestmark = pytest.mark.slow
-
 NOTE_WAKE_LOCKS = """
     window.locks = [];
     navigator.wakeLock.request = async (kind) => (locks.push(kind), { released: false });

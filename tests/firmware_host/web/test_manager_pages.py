@@ -20,8 +20,6 @@ from tests.support.daemon import WHEEL, RunningTable, until
 from tests.support.machine import HelperSocket, StandInMachine
 from tests.support.web import RunningWeb, add_staff
 
-pytestmark = pytest.mark.slow
-
 PHONE = (360, 700)
 
 # A photograph that is too large to upload as it is.

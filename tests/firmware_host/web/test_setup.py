@@ -9,8 +9,6 @@ from hardware.shoe.cards import PACK
 from tests.support.daemon import until
 from tests.support.owner import owner_at_new_table
 
-pytestmark = pytest.mark.slow
-
 SEVENTEEN = {"17", "noir", "impair", "manque", "dozen-2", "column-2"}
 
 
