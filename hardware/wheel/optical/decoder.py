@@ -182,7 +182,7 @@ class OpticalDecoder(Decoder[Memory]):
             return []
         readings = memory.health.clear(self._settings.track.pin, self._settings)
         spin = memory.spin
-        found = memory.track.launch(slow_lap, idle=spin is None or spin.flight.unseen)
+        found = memory.track.launch(slow_lap, idle=spin is None or spin.flight.is_over(now))
         if spin is None:
             return readings + self._launch(found) if found else readings
 

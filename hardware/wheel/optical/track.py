@@ -64,6 +64,10 @@ class Flight(Struct):
     def gone(self) -> float:
         return self.last + OVERDUE * self.lap
 
+    def is_over(self, now: float) -> bool:
+        """Whether this ball has surely left the track, though its number may be still to come."""
+        return self.unseen or (self.spent and now > self.gone())
+
     def settled(self) -> float:
         """When the ball should be at rest, if it does not pass again."""
         return self.last + self.lap + SETTLING + (OUT_OF_SIGHT if self.lost else 0)

@@ -175,3 +175,11 @@ def test_an_idle_wheel_sets_no_deadline_and_shows_its_speed():
     for time, pin, level in levels + sorted(passing(settings.inputs()[:-1], 0, 24, 1, 60)):
         assert (decoder.edge(pin, level, time), decoder.deadline()) == ([], inf)
     assert decoder.gauges() == {"rpm": pytest.approx(24), "spins": 0, "errors": 0}
+
+
+def test_a_missed_pass_does_not_delay_a_launch_after_a_spin_that_gave_no_number():
+    """The croupier may have entered that spin by hand, and its squares are still lit."""
+    settings, start = optical(), sum(LAPS) + 12
+    again = track([0.87, 0.94 + 1.0, 1.11], start)
+    edges = track(LAPS) + passing(settings.index, 0, 20, 0, start + 4) + again
+    assert said(settings, edges).count(Launched()) == 2
