@@ -180,7 +180,9 @@ class LampJudge(Watcher):
         squares, prison = self.lit - BETS - {"fault"}, _prison_lamps(journal.prison)
         if squares == prison:
             return None
-        if last and journal.may_revise and squares == _prison_lamps(last.before):
+        # A table that is waking may read its backlog before it hears that a save has landed.
+        may_lag = journal.may_revise or not self.is_awake()
+        if last and may_lag and squares == _prison_lamps(last.before):
             return None
         if last and last.truth and last.coup.status == "decided":
             freed = {f"prison-{chance}" for chance in rules.released(last.before, last.result)}
