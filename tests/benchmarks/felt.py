@@ -8,9 +8,9 @@ from tempfile import TemporaryDirectory
 import click
 
 from sim import Bench
-from tests.benchmarks.rig import show, table_in
+from tests.benchmarks.rig import show
 from tests.support import wire
-from tests.support.daemon import until
+from tests.support.daemon import RunningTable, until
 
 DAY = 86_400
 COUPS_A_DAY = 500
@@ -71,7 +71,7 @@ def card_writes(folder, coups, idle_seconds):
         counts = Path(f"/proc/{table.process.pid}/io").read_text()
         return int(counts.split("write_bytes: ")[1].split()[0])
 
-    with table_in(folder) as table:
+    with RunningTable(folder) as table:  # with no fake Pi, whose own log would be counted
         table.wheel.send(wire.line(2))
         time.sleep(6)  # for the first backup
         before = written()
