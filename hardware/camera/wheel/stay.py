@@ -36,6 +36,8 @@ class Stay:
         self.arrived = self.lasting = self.was_read = self.was_doubted = False
         self.run: deque[tuple[Moment, Patch]] = deque(maxlen=600)
         """The sightings since the last break."""
+        self.has_hopped = False
+        """It was seen in another pocket, so if it comes back its rest is timed afresh."""
         self._seen_in: set[int] = set()
         self._absence = 0.0
 
@@ -59,8 +61,9 @@ class Stay:
         return now.time - self.run[-1][0].time
 
     def see(self, now: Moment, before: Moment, patch: Patch, sector: int) -> None:
-        if self.run and self.unseen_for(now) > BREAK_SECONDS:
+        if self.run and (self.has_hopped or self.unseen_for(now) > BREAK_SECONDS):
             self.run.clear()
+        self.has_hopped = False
         self.run.append((now, patch))
         self.lasting |= self.seconds >= LASTING_SECONDS
         self._absence = max(self._absence - (now.time - before.time) / BREAK_SECONDS, 0)

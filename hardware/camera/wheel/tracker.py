@@ -67,6 +67,7 @@ class Tracker:
                 self._note_arrival(stay)
             elif view.lacks(place, stay.strength):
                 stay.see_empty(now, before, sector)
+                stay.has_hopped |= self._is_nearby(stay, view)
         events = self._forget([stay for stay in self._stays.values() if stay.is_gone])
         for stay in list(self._stays.values()):
             if stay.lasting and stay.place in self._stays:
@@ -81,6 +82,14 @@ class Tracker:
             return patch
         joined = patch._replace(place=stay.place, offset=patch.offset - side)
         return joined if abs(joined.offset - stay.run[-1][1].offset) < 0.25 else patch
+
+    def _is_nearby(self, stay: Stay, view: View) -> bool:
+        """Whether something as pale as this ball is within a hop of where it was last seen."""
+        least, last = max(stay.strength / 2, MOVING_STRENGTH), stay.run[-1][1]
+        return any(
+            patch.strength >= least and self._distance(patch, last) <= LEAP
+            for patch in view.patches
+        )
 
     def _note_arrival(self, stay: Stay) -> None:
         """A stain on the rotor may come into view, but only a ball rolls into an empty pocket."""
