@@ -2,14 +2,13 @@
 
 import tomllib
 from pathlib import Path
-from typing import Any
 
 import msgspec
-import tomlkit
 from msgspec.structs import replace
 
 from firmware_host.config import Config, load_config, parse_config
 from firmware_host.config.examples import example
+from firmware_host.config.settings import as_toml
 from firmware_host.errors import BadInput
 from firmware_host.rules.house import DEVICES, Game
 
@@ -36,11 +35,5 @@ def install(config: Config, path: Path) -> Config:
         for key in ("port", "device"):
             if isinstance(settings[device].get(key), str):
                 settings[device][key] = device
-    path.write_text(tomlkit.dumps(_without_nulls(settings)), encoding="utf-8")
+    path.write_bytes(as_toml(settings))
     return load_config(path)
-
-
-def _without_nulls(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {name: _without_nulls(each) for name, each in value.items() if each is not None}
-    return [*map(_without_nulls, value)] if isinstance(value, list | tuple) else value
