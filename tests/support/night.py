@@ -20,6 +20,13 @@ class Timed(Books):
         with patch("tests.support.core.NOON", datetime.fromisoformat(begun).timestamp() - 10):
             self.table = self.play(game, table=settings, **sections | more)
 
+    @classmethod
+    def after_one_coup(cls, folder, begun, bank, **more):
+        books = cls(folder, begun, **more)
+        books.table.give("open", bank)
+        books.enter("1")
+        return books
+
     def at(self, when):
         table = self.table
         table.wall = datetime.fromisoformat(when).timestamp() - table.t
@@ -41,6 +48,9 @@ class Timed(Books):
     def sheet(self, *arguments):
         [sheet] = self.json("report", *arguments)
         return sheet
+
+    def wins(self):
+        return [day["win"] for day in self.sheet("--since", "2026-01-01")["days"]]
 
     def back_up(self, name):
         file = self.config_path.with_name(name)

@@ -7,10 +7,7 @@ pytestmark = pytest.mark.usefixtures("in_paris")
 
 @pytest.fixture
 def books(tmp_path):
-    books = Timed(tmp_path, "2026-03-01 20:00")
-    books.table.give("open", 1000)
-    books.enter("1")
-    return books
+    return Timed.after_one_coup(tmp_path, "2026-03-01 20:00", 1000)
 
 
 def days(books, *span):

@@ -12,14 +12,7 @@ pytestmark = pytest.mark.usefixtures("in_paris")
 
 @pytest.fixture
 def books(tmp_path):
-    books = Timed(tmp_path, "2026-01-01 20:00")
-    books.table.give("open", 50_000)
-    books.enter("1")
-    return books
-
-
-def wins(books):
-    return [day["win"] for day in books.sheet("--since", "2026-01-01")["days"]]
+    return Timed.after_one_coup(tmp_path, "2026-01-01 20:00", 50_000)
 
 
 def first_day(books):
@@ -33,11 +26,11 @@ def test_a_move_in_a_break_is_not_counted_twice(books, kind, float_, is_counted_
     table = books.table
     table.give("close", 40_000)
     table.give("bank", 10_000, kind=kind)
-    assert wins(books) == ["-10000"]
+    assert books.wins() == ["-10000"]
     table.give("open", float_ if is_counted_again else None)
     books.enter("2")
     table.give("close", float_)
-    assert wins(books) == ["-10000"]
+    assert books.wins() == ["-10000"]
     assert ("in the break" in books.tapis("report").stdout) == is_counted_again
 
 
@@ -45,7 +38,7 @@ def test_a_credit_before_the_closing_count_is_part_of_the_sitting(books):
     books.table.give("close")
     books.table.give("bank", 3000, kind="credit")
     books.table.give("bank", 50_000, kind="closing")
-    assert wins(books) == ["3000"]
+    assert books.wins() == ["3000"]
 
 
 @pytest.mark.parametrize("kind", ["fill", "credit"])
@@ -56,7 +49,7 @@ def test_a_move_before_the_evenings_opening_leaves_yesterday_alone(books, kind):
     assert first_day(books) == yesterday
     books.table.give("open", 50_000)
     books.table.give("close", 50_500)
-    assert (first_day(books), wins(books)) == (yesterday, ["-10000", "500"])
+    assert (first_day(books), books.wins()) == (yesterday, ["-10000", "500"])
     assert [figure["in_break"] for figure in books.sheet()["figures"]] == [True, False, False]
 
 
@@ -65,7 +58,7 @@ def test_a_new_tables_fill_before_its_first_count_is_no_loss(tmp_path):
     books.table.give("bank", 50_000, kind="fill")
     books.table.give("open", 50_000)
     books.table.give("close", 50_100)
-    assert wins(books) == ["100"]
+    assert books.wins() == ["100"]
 
 
 @pytest.mark.parametrize(
@@ -81,7 +74,7 @@ def test_a_late_slip_goes_to_its_own_day(books, kind, win, is_reopened):
     if not is_reopened:
         table.give("open", 50_000)
     table.give("close", 50_000)
-    assert wins(books) == [win, "0"]
+    assert books.wins() == [win, "0"]
 
 
 def test_the_drop_and_the_count_go_to_a_day_that_has_turned_on_an_open_table(books):
@@ -91,7 +84,7 @@ def test_the_drop_and_the_count_go_to_a_day_that_has_turned_on_an_open_table(boo
     table.give("bank", 5, kind="drop", day="2026-01-02")
     books.enter("2")
     table.give("close", 49_100)
-    assert wins(books) == ["-300", "105"]
+    assert books.wins() == ["-300", "105"]
 
 
 def test_the_paperwork_of_a_close_after_the_turn_belongs_to_the_night(books):
@@ -99,7 +92,7 @@ def test_the_paperwork_of_a_close_after_the_turn_belongs_to_the_night(books):
     table.give("bank", 2000, kind="credit")
     table.give("bank", 700, kind="drop")
     table.give("close", 50_000)
-    assert wins(books) == ["2700"]
+    assert books.wins() == ["2700"]
 
 
 def test_a_fill_between_a_count_and_the_turn_belongs_to_the_new_day(books):
@@ -109,7 +102,7 @@ def test_a_fill_between_a_count_and_the_turn_belongs_to_the_new_day(books):
     books.at("2026-01-02 06:30")
     books.enter("2")
     table.give("close", 50_100)
-    assert wins(books) == ["-10000", "100"]
+    assert books.wins() == ["-10000", "100"]
 
 
 def test_a_figure_with_nowhere_to_go_is_refused(books):
@@ -132,12 +125,12 @@ def test_a_count_that_is_cancelled_leaves_the_win_unknown(books, kind):
     assert (sheet["win"], [lack["what"] for lack in sheet["lacks"]]) == (None, [kind])
     assert "cancelled" in books.tapis("report").stdout
     books.table.give("bank", 50_000, kind=kind, reason="found")
-    assert wins(books) == ["0"]
+    assert books.wins() == ["0"]
 
 
 def test_a_bank_that_is_counted_at_0_is_a_count(books):
     books.table.give("close", 0)
-    assert wins(books) == ["-50000"]
+    assert books.wins() == ["-50000"]
 
 
 @pytest.mark.parametrize(("kind", "win"), [("opening", "40000"), ("closing", "-50000")])
@@ -146,9 +139,9 @@ def test_a_count_can_be_amended_to_a_true_0(books, kind, win):
     table.give("close", 40_000)
     for _ in range(2):
         assert "give it as empty" in table.give("bank", 0, kind=kind, reason="cleaned out")
-        assert wins(books) == [None]
+        assert books.wins() == [None]
     assert "cancelled" not in table.give("bank", 0, kind=kind, empty=True, reason="cleaned out")
-    assert wins(books) == [win]
+    assert books.wins() == [win]
     assert "count of 0" in table.refuses("bank", 5, kind=kind, empty=True, reason="slip")
     assert "count of 0" in table.refuses("bank", 0, kind="fill", empty=True)
 
@@ -157,9 +150,9 @@ def test_a_closing_count_that_play_has_overtaken_gives_no_win(books):
     books.table.give("bank", 40_000, kind="closing")
     books.enter("2")
     books.table.give("close")
-    assert wins(books) == [None]
+    assert books.wins() == [None]
     books.table.give("bank", 50_100, kind="closing", reason="the first was yesterday's")
-    assert wins(books) == ["100"]
+    assert books.wins() == ["100"]
 
 
 def test_a_fault_after_the_close_changes_no_sheet(books):
@@ -207,7 +200,7 @@ def test_a_late_count_does_not_take_in_the_next_evenings_fill(books):
     table.give("open", 50_000)
     table.give("bank", 40_000, kind="closing", day="2026-01-01")
     table.give("close", 50_000)
-    assert wins(books) == ["-9700", "0"]
+    assert books.wins() == ["-9700", "0"]
 
 
 def test_the_answer_says_where_a_figure_has_gone(books):
@@ -233,8 +226,8 @@ def test_a_figure_that_the_disk_refused_does_not_count(books, disk, kind, win):
     if table.pending:
         table.commit()
     table.wait(2)
-    assert wins(books) == ["0"]
+    assert books.wins() == ["0"]
     [withdrawn] = (entry.withdraws for entry in table.entries if entry.withdraws)
     assert "is no figure" in table.refuses("bank", 5, kind=kind, amend=withdrawn, reason="slip")
     table.give("bank", 1000, **figure)
-    assert wins(books) == [win]
+    assert books.wins() == [win]

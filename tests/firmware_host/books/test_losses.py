@@ -13,14 +13,7 @@ pytestmark = pytest.mark.usefixtures("in_paris")
 
 @pytest.fixture
 def books(tmp_path):
-    books = Timed(tmp_path, "2026-01-01 20:00")
-    books.table.give("open", 50_000)
-    books.enter("1")
-    return books
-
-
-def wins(books):
-    return [day["win"] for day in books.sheet("--since", "2026-01-01")["days"]]
+    return Timed.after_one_coup(tmp_path, "2026-01-01 20:00", 50_000)
 
 
 def give(books, *command, **more):
@@ -47,9 +40,9 @@ def test_a_fill_that_a_restore_lost_leaves_the_win_unknown(books):
     assert f'"tapis vouch {lack["entry"]}"' in sheet["missing"][0]
 
     books.table.give("bank", 10_000, kind="fill", day="2026-01-01")
-    assert wins(books) == [None]
+    assert books.wins() == [None]
     books.table.give("vouch", lack["entry"], by="Claire", reason="slips checked")
-    assert wins(books) == ["-5000"]
+    assert books.wins() == ["-5000"]
     assert "Claire  slips checked" in books.tapis("report").stdout
 
 
@@ -64,10 +57,10 @@ def test_a_loss_between_two_days_touches_both_and_no_other(books):
     for day in (3, 4):
         books.at(f"2026-01-0{day} 20:00").give("open", 50_000)
         books.table.give("close", 50_000 + day)
-    assert wins(books) == ["1", None, None, "4"]
+    assert books.wins() == ["1", None, None, "4"]
     [lack] = books.sheet("--since", "2026-01-01")["lacks"]
     books.table.give("vouch", lack["entry"])
-    assert wins(books) == ["1", "2", "3", "4"]
+    assert books.wins() == ["1", "2", "3", "4"]
     assert books.sheet("--date", "2026-01-02")["win"] == "2"
 
 
@@ -79,14 +72,14 @@ def test_a_journal_that_lost_its_end_has_no_win_before_or_after_the_gap(books, t
     books.table.give("bank", 700, kind="drop")
     books.writer.close()
     shutil.copy(tmp_path / "old", books.journal)
-    assert wins(books) == [None]
+    assert books.wins() == [None]
     books.start()
     books.table.give("open")
     books.table.give("close", 50_000)
     [lack] = books.sheet()["lacks"]
     books.table.give("bank", 700, kind="drop")
     books.table.give("vouch", lack["entry"])
-    assert wins(books) == ["700"]
+    assert books.wins() == ["700"]
 
 
 @pytest.mark.parametrize("kind", ["opening", "fill", "closing", "drop"])
@@ -103,9 +96,9 @@ def test_a_damaged_figure_is_given_again(books, kind):
     damage(books, entry)
     assert "again with its --day" in books.table.refuses("bank", amount, kind=kind, amend=entry)
     books.table.give("bank", amount, kind=kind, day="2026-01-01")
-    assert wins(books)[0] is None
+    assert books.wins()[0] is None
     books.table.give("vouch", entry)
-    assert wins(books)[0] == "7200"
+    assert books.wins()[0] == "7200"
 
 
 def test_the_amendment_of_a_damaged_figure_cannot_be_amended(books):
@@ -123,7 +116,7 @@ def test_a_run_of_damage_is_vouched_for_at_once_and_later_damage_anew(books):
     assert f'"tapis vouch {first}-{second}"' in books.sheet()["missing"][0]
     assert f"Entry {third} is no" in books.table.refuses("vouch", f"{first}-{third}")
     books.table.give("vouch", f"{first}-{second}")
-    assert wins(books) == ["-3"]
+    assert books.wins() == ["-3"]
     damage(books, third)
     assert [lack["entry"] for lack in books.sheet()["lacks"]] == [third]
 

@@ -12,10 +12,7 @@ BOTH = {"bets-open", "no-more-bets"}
 
 @pytest.fixture
 def books(tmp_path):
-    books = Timed(tmp_path, "2026-03-01 20:00", wheel={"driver": "manual"})
-    books.table.give("open", 1000)
-    books.enter("1")
-    return books
+    return Timed.after_one_coup(tmp_path, "2026-03-01 20:00", 1000, wheel={"driver": "manual"})
 
 
 def test_practice_after_the_close_leaves_the_table_closed_and_the_win_known(books):
